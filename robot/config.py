@@ -1,0 +1,178 @@
+"""The settings, checked on load. Their defaults and their meaning are in config.yaml."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from robot.errors import UserError
+from robot.paths import DEFAULT_CONFIG
+
+MAX_BYTES = 64_000
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    if path.parts[:1] == ("$XDG_DATA_HOME",):
+        path = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", *path.parts[1:])
+    return Path(info.context or "", os.path.expanduser(path))
+
+
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Location = Annotated[Path, AfterValidator(_locate)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class MicrophoneConfig(Section):
+    name: str
+
+
+class SegmenterConfig(Section):
+    vad_aggressiveness: int = Field(ge=0, le=3)
+    margin_db: float = Field(ge=1, le=30)
+    pre_roll_seconds: float = Field(ge=0, le=2)
+    pause_seconds: float = Field(ge=0.06, le=3)
+    end_silence_seconds: float = Field(ge=0.1, le=3)
+    max_seconds: float = Field(ge=3, le=28)
+
+    @model_validator(mode="after")
+    def _pause_comes_first(self) -> Self:
+        if self.pause_seconds > self.end_silence_seconds:
+            raise ValueError("pause_seconds must not be more than end_silence_seconds")
+        return self
+
+
+class RecogniserConfig(Section):
+    engine: Annotated[Literal["whisper", "vosk"], AnyCase]
+    whisper_size: Annotated[Literal["small", "base"], AnyCase]
+    threads: int = Field(ge=1, le=64)
+    vosk_folder: Location | None
+
+
+class ModelsConfig(Section):
+    folder: Location
+
+
+class ArmConfig(Section):
+    port: str
+    baud: int = Field(ge=1200, le=2_000_000)
+
+
+class Config(Section):
+    microphone: MicrophoneConfig
+    segmenter: SegmenterConfig
+    recogniser: RecogniserConfig
+    models: ModelsConfig
+    arm: ArmConfig
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The defaults, overridden by whatever the file at `path` sets."""
+    settings = _read(DEFAULT_CONFIG)
+    source = path or DEFAULT_CONFIG
+    try:
+        if path:
+            settings = _override(settings, _read(path), "")
+        return Config.model_validate(settings, context=source.absolute().parent)
+    except ValidationError as error:
+        raise UserError(f"{source}: {_explain(error)}") from None
+    except ValueError as error:
+        raise UserError(f"{source}: {error}") from None
+
+
+def _read(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"too large for a configuration (over {MAX_BYTES // 1000} kB)")
+        return _plain(yaml.compose(content, yaml.SafeLoader), set())
+    except OSError as error:
+        raise UserError(f"Cannot read the configuration {path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise ValueError(f"line {line} is not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError):
+        raise ValueError("not a YAML file in UTF-8") from None
+
+
+def _plain(node: yaml.Node | None, seen: set[yaml.Node]) -> Any:
+    """Dictionaries, lists and text. Types are left to the models, or YAML would make `no` false."""
+    if node is None:
+        return None
+    if isinstance(node, yaml.ScalarNode):
+        return None if node.tag.endswith(":null") else node.value.strip() or None
+    if node in seen:  # Aliases of aliases make a few lines grow without bound.
+        raise ValueError(f"line {node.start_mark.line + 1}: an alias may stand only for a single value")
+    seen.add(node)
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, seen) for item in node.value]
+    mapping = {}
+    for key_node, value_node in node.value:
+        key = str(_plain(key_node, seen)).lower()
+        if key in mapping:
+            raise ValueError(f"line {key_node.start_mark.line + 1}: {key!r} is set twice")
+        mapping[key] = _plain(value_node, seen)
+    return mapping
+
+
+def _override(defaults: Any, changes: Any, prefix: str) -> Any:
+    if not isinstance(defaults, dict) or not defaults:
+        return changes
+    if changes is None:  # A section whose lines are all commented out.
+        return defaults
+    allowed = ", ".join(defaults)
+    if not isinstance(changes, dict):
+        where = prefix.rstrip(".") or "the file"
+        raise ValueError(f"{where} must hold `key: value` lines; allowed: {allowed}")  # noqa: TRY004
+    for key in changes:
+        if key not in defaults:
+            raise ValueError(
+                f"unknown key {prefix + key!r}{_suggest(key, defaults, prefix)}; allowed: {allowed}"
+            )
+    return defaults | {key: _override(defaults[key], changes[key], f"{prefix}{key}.") for key in changes}
+
+
+def _suggest(key: str, defaults: dict[str, Any], prefix: str) -> str:
+    # A key that lost its indentation is looked for one level down.
+    names = {inner: f"{name}.{inner}" for name, v in defaults.items() if isinstance(v, dict) for inner in v}
+    names |= {name: name for name in defaults}
+    nearest = difflib.get_close_matches(key, names, n=1)
+    return f" (did you mean {prefix + names[nearest[0]]!r}?)" if nearest else ""
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    name = ".".join(map(str, first["loc"]))
+    if first["type"] == "value_error":
+        return f"{name}: {first['ctx']['error']}"
+    value = "empty" if first["input"] is None else f"{first['input']!r:.60}"
+    allowed = _allowed(first["loc"]) or first["msg"].removeprefix("Input should be ")
+    return f"{name} is {value}; allowed: {allowed}"
+
+
+def _allowed(location: tuple[int | str, ...]) -> str | None:
+    """A setting's whole range, where pydantic would name only the broken bound."""
+    schema = Config.model_json_schema()
+    field = schema
+    for key in location:
+        field = field.get("properties", {}).get(key, {})
+        field = schema["$defs"].get(field.get("$ref", "").rpartition("/")[2], field)
+    if "minimum" in field and "maximum" in field:
+        kind = "a whole number" if field["type"] == "integer" else "a number"
+        return f"{kind} from {field['minimum']} to {field['maximum']}"
+    return "a path" if field.get("anyOf", [field])[0].get("format") == "path" else None

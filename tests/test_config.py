@@ -1,0 +1,112 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from robot.config import Config, load_config
+from robot.errors import UserError
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("config") / "mine.yaml"
+
+    def load(content):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_config(path)
+
+    load.folder = path.parent
+    return load
+
+
+def test_no_default_is_written_in_python():
+    for section in Config.model_fields.values():
+        assert section.is_required()
+        assert all(field.is_required() for field in section.annotation.model_fields.values())
+
+
+def test_a_file_changes_only_what_it_names(load):
+    expected = load_config(None).model_dump()
+    expected["arm"]["baud"] = 9600
+    assert load("arm:\n  baud: 9600\n").model_dump() == expected
+
+
+@pytest.mark.parametrize("content", ["", "# nothing\n", "arm:\n  # baud: 9600\n"])
+def test_an_empty_file_or_section_changes_nothing(load, content):
+    assert load(content) == load_config(None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_byte_order_mark_crlf_and_letter_case(load, encoding):
+    config = load("Recogniser:\r\n  ENGINE: Vosk\r\nmicrophone:\r\n  name: Più USB\r\n".encode(encoding))
+    assert (config.recogniser.engine, config.microphone.name) == ("vosk", "Più USB")
+
+
+@pytest.mark.parametrize("name", ["no", "0123", "1:30", "2027-01-01"])
+def test_text_stays_text(load, name):
+    assert load(f"microphone:\n  name: {name}").microphone.name == name
+
+
+def test_paths(load, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/cook")
+    monkeypatch.setenv("XDG_DATA_HOME", "/data")
+    assert load("").models.folder == Path("/data/aiutocuoco/models")
+    monkeypatch.delenv("XDG_DATA_HOME")
+    assert load("").models.folder == Path("/home/cook/.local/share/aiutocuoco/models")
+    assert load("models: {folder: ~/m}").models.folder == Path("/home/cook/m")
+    assert load("recogniser: {vosk_folder: it}").recogniser.vosk_folder == load.folder / "it"
+
+
+def test_settings_are_frozen():
+    with pytest.raises(ValidationError):
+        load_config(None).arm.baud = 9600
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("recognizer:\n  engine: vosk", "unknown key 'recognizer' (did you mean 'recogniser'?)"),
+        ("arm:\n  bauds: 9600", "(did you mean 'arm.baud'?); allowed: port, baud"),
+        ("arm:\nbaud: 9600", "did you mean 'arm.baud'"),
+        ("arm:\n  baud: 9600\n  Baud: 19200", "line 3: 'baud' is set twice"),
+        ("recogniser:\n  engine: kaldi", "recogniser.engine is 'kaldi'; allowed: 'whisper' or 'vosk'"),
+        ("recogniser:\n  threads: 0", "recogniser.threads is '0'; allowed: a whole number from 1 to 64"),
+        ("recogniser:\n  threads: yes", "allowed: a whole number from 1 to 64"),
+        ("recogniser:\n  vosk_folder: [a]", "allowed: a path"),
+        ("segmenter:\n  end_silence_seconds: 0,5", "allowed: a number from 0.1 to 3"),
+        ("segmenter:\n  end_silence_seconds: nan", "allowed: a number from 0.1 to 3"),
+        ("segmenter:\n  pause_seconds: 2", "pause_seconds must not be more than end_silence_seconds"),
+        ("arm:\n  port:", "arm.port is empty"),
+        ("arm: sim", "arm must hold `key: value` lines"),
+        ("- arm", "the file must hold"),
+        ("arm:\n\tport: sim", "line 2 is not valid YAML"),
+        ("arm: &a {port: *a}", "alias"),
+        (b"name: pi\xf9", "UTF-8"),
+        pytest.param("[" * 2000, "YAML", id="deep"),
+        pytest.param("#" * 100_000, "too large", id="large"),
+    ],
+)
+def test_a_mistake_gets_one_line(load, content, expected):
+    with pytest.raises(UserError) as error:
+        load(content)
+    assert expected in str(error.value)
+    assert "mine.yaml" in str(error.value) and "\n" not in str(error.value)
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(UserError, match=r"gone\.yaml: No such file"):
+        load_config(tmp_path / "gone.yaml")
+
+
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
+@given(
+    st.sampled_from(["", "arm:\n  ", "arm:\n  baud: ", "models:\n  folder: "]),
+    st.text('ab1 :-[]{}&*!?|~"\\n\n\0', max_size=12),
+)
+def test_any_text_loads_or_gets_one_line(load, start, rest):
+    try:
+        assert isinstance(load(start + rest), Config)
+    except UserError as error:
+        assert "\n" not in str(error)
