@@ -1,0 +1,92 @@
+"""Recordings as a stream of frames, just as the microphone gives them."""
+
+import itertools
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from robot.audio.frames import FRAME_SECONDS, Converter, Frame, to_float32
+from robot.errors import UserError
+
+MIN_RATE, MAX_RATE = 4_000, 384_000
+MAX_CLIP_SECONDS = 300
+_BLOCK_SAMPLES = 8192
+# A recorder that writes to a pipe cannot know the length, and declares about 2 GB or more.
+_UNKNOWN_BYTES = 0x7F00_0000
+
+
+def read_frames(path: Path, realtime: bool = False) -> Iterator[Frame]:
+    """Stream a WAV or FLAC file. A bad one is refused by this call, before any of it is heard."""
+    frames = _stream(_open(path), path)
+    return _paced(frames) if realtime else frames
+
+
+def read_clip(path: Path) -> NDArray[np.float32]:
+    """A whole recording at 16 kHz, from -1 to 1, filled up with silence to a whole frame."""
+    limit = round(MAX_CLIP_SECONDS / FRAME_SECONDS)
+    pieces = [frame.samples for frame in itertools.islice(read_frames(path), limit + 1)]
+    if len(pieces) > limit:
+        raise UserError(f"{path} is too long for one clip: the limit is {MAX_CLIP_SECONDS} seconds")
+    return to_float32(np.concatenate(pieces))
+
+
+def _open(path: Path) -> soundfile.SoundFile:
+    try:
+        with path.open("rb") as raw:  # libsndfile would call every cause "System error".
+            if not raw.seekable():
+                raise UserError(f"{path} is a pipe or a device, not a recording")
+            if not raw.read(1):
+                raise UserError(f"{path} is empty")
+        file = soundfile.SoundFile(bytes(path))
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}") from None
+    except (soundfile.LibsndfileError, TypeError, ValueError):  # TypeError: a name that ends in .raw
+        raise UserError(f"{path} is not a WAV or FLAC recording, or its header is damaged") from None
+    if fault := _fault(file):
+        file.close()
+        raise UserError(f"{path} {fault}")
+    return file
+
+
+def _fault(file: soundfile.SoundFile) -> str | None:
+    if not MIN_RATE <= file.samplerate <= MAX_RATE:
+        return f"has a sample rate of {file.samplerate} Hz; allowed: {MIN_RATE} to {MAX_RATE}"
+    # libsndfile reads what is left of a WAV file, and tells of the loss only in its log.
+    sizes = re.search(r"^data : (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE)
+    if sizes and int(sizes[2]) < int(sizes[1]) < _UNKNOWN_BYTES:
+        return f"is truncated: it holds {sizes[2]} of {sizes[1]} bytes of audio"
+    if file.frames == 0:
+        return "is empty: it holds no audio"
+    try:
+        file.seek(file.frames - 1)
+        file.read(1)
+        file.seek(0)
+    except soundfile.LibsndfileError:
+        return "is truncated or unfinished: its end cannot be read"
+    return None
+
+
+def _stream(file: soundfile.SoundFile, path: Path) -> Iterator[Frame]:
+    converter = Converter(file.samplerate)
+    with file:
+        last = False
+        while not last:
+            try:
+                block = file.read(_BLOCK_SAMPLES, dtype="float32", always_2d=True)
+            except soundfile.LibsndfileError:
+                raise UserError(f"{path} is damaged: part of it cannot be decoded") from None
+            last = len(block) < _BLOCK_SAMPLES
+            yield from converter.push(np.nan_to_num(block).clip(-1, 1), last)
+
+
+def _paced(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """Each frame when a microphone would have it: once its last sample has been spoken."""
+    start = time.monotonic()
+    for frame in frames:
+        time.sleep(max(0, start + frame.time_s + FRAME_SECONDS - time.monotonic()))
+        yield frame

@@ -1,0 +1,154 @@
+"""Live audio as a stream of frames that outlasts an unplugged or frozen microphone."""
+
+import itertools
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from robot.audio.frames import FRAME_SECONDS, Converter, Frame, to_float32
+from robot.audio.portaudio import capture, list_microphones
+from robot.errors import UserError
+
+__all__ = ["Microphone", "MicrophoneBack", "MicrophoneLost", "list_microphones"]
+
+BUFFER_SECONDS = 5.0
+STALE_SECONDS = 1.0
+START_SECONDS = 10.0
+_POLL_SECONDS = 0.25
+_MAX_DRIFT = 0.001  # Ten times the error of a poor sound card's clock.
+
+
+@dataclass(frozen=True)
+class MicrophoneLost:
+    """No audio has come for a second, so "stop" cannot be heard."""
+
+    time_s: float
+
+
+@dataclass(frozen=True)
+class MicrophoneBack:
+    time_s: float
+
+
+@dataclass(frozen=True)
+class _Block:
+    data: bytes
+    rate: int
+    channels: int
+    number: int  # Skips wherever audio was lost.
+    arrival: float
+
+    @property
+    def seconds(self) -> float:
+        return len(self.data) / (2 * self.channels * self.rate)
+
+
+class Microphone:
+    """Enter it to start capturing, then iterate over it from one thread. `close` may come from any."""
+
+    def __init__(self, name: str, buffer_seconds: float = BUFFER_SECONDS) -> None:
+        self.name = name
+        self.losses = 0  # How many times audio was lost, by the driver, a full buffer or an outage.
+        # When it is full the oldest audio goes: the newest may hold a "stop".
+        self._blocks: deque[_Block] = deque(maxlen=round(buffer_seconds / FRAME_SECONDS))
+        self._changed = threading.Condition()
+        self._closed = threading.Event()
+        self._numbers = itertools.count()
+        self._origin: float | None = None
+        self._last_arrival = 0.0
+        self._failure: UserError | None = None
+        # PortAudio's calls block while the sound server is frozen, so only this thread makes them.
+        self._keeper = threading.Thread(target=self._keep_open, name="microphone", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._keeper.start()
+        with self._changed:
+            self._changed.wait_for(lambda: self._blocks or self._failure, START_SECONDS)
+        if not self._blocks:
+            self.close()
+            raise self._failure or UserError(f"The microphone {self.name!r} gives no audio")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        self._keeper.join(2 * STALE_SECONDS)
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    def now_s(self) -> float:
+        """The present, on the frames' clock."""
+        return 0.0 if self._origin is None else time.monotonic() - self._origin
+
+    def __iter__(self) -> Iterator[Frame | MicrophoneLost | MicrophoneBack]:
+        converter: Converter | None = None
+        expected, lost, received_s, end_s = 0, False, 0.0, 0.0
+        while True:
+            block = self._take()
+            if self._closed.is_set():
+                return
+            if block is None:
+                if not lost and self._stale():
+                    lost = True
+                    yield MicrophoneLost(self.now_s())
+                continue
+            arrival_s = block.arrival - (self._origin or 0.0)
+            gap = lost or block.number != expected
+            if lost:
+                lost = False
+                yield MicrophoneBack(arrival_s)
+            if converter is None or gap:
+                self.losses += gap
+                converter = Converter(block.rate, max(end_s, arrival_s - block.seconds), gap)
+                received_s = 0.0
+            expected = block.number + 1
+            received_s += block.seconds
+            # A block may be delayed but is never early, so the clock is pulled back fast and forward slowly.
+            lag_s = arrival_s - converter.start_s - received_s
+            converter.start_s += min(max(lag_s, -block.seconds / 4), _MAX_DRIFT * block.seconds)
+            samples = np.frombuffer(block.data, np.int16).reshape(-1, block.channels)
+            for frame in converter.push(to_float32(samples)):
+                end_s = frame.time_s + FRAME_SECONDS
+                yield frame
+
+    def _take(self) -> _Block | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._blocks or self._closed.is_set(), _POLL_SECONDS)
+            return self._blocks.popleft() if self._blocks else None
+
+    def _stale(self) -> bool:
+        return time.monotonic() - self._last_arrival > STALE_SECONDS
+
+    def _receive(self, data: bytes, rate: int, channels: int, overflowed: bool) -> None:
+        now = time.monotonic()
+        if overflowed:
+            next(self._numbers)
+        block = _Block(data, rate, channels, next(self._numbers), now)
+        with self._changed:
+            if self._origin is None:
+                self._origin = now - block.seconds
+            self._last_arrival = now
+            self._blocks.append(block)
+            self._changed.notify_all()
+
+    def _keep_open(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with capture(self.name, self._receive):
+                    self._closed.wait(STALE_SECONDS)  # Time for the first block.
+                    while not self._stale() and not self._closed.wait(_POLL_SECONDS):
+                        pass
+            except UserError as error:
+                with self._changed:
+                    self._failure = error
+                    self._changed.notify_all()
+                self._closed.wait(STALE_SECONDS)
+            if self._origin is not None:
+                next(self._numbers)

@@ -1,0 +1,138 @@
+import itertools
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pyaudio
+import pytest
+import soundfile
+
+from robot.audio.frames import RATE, Frame
+from robot.audio.microphone import Microphone, MicrophoneBack, MicrophoneLost, list_microphones
+from robot.errors import UserError
+from tests.rigs.virtual_microphone import NAME, VirtualMicrophone
+
+pytestmark = pytest.mark.timeout(90)
+
+
+@pytest.fixture
+def rig(monkeypatch):
+    with VirtualMicrophone() as rig:
+        for name, value in rig.variables.items():
+            monkeypatch.setenv(name, value)
+        yield rig
+
+
+@pytest.fixture
+def tone(tmp_path):
+    path = tmp_path / "tone.wav"
+    soundfile.write(path, 0.5 * np.sin(2 * np.pi * 1000 * np.arange(RATE) / RATE), RATE)
+    return path
+
+
+def first(stream, kind):
+    return next(item for item in stream if isinstance(item, kind))
+
+
+def assert_hears(rig, stream, tone):
+    player = rig.play(tone, wait=False)
+    loud = (item.samples for item in stream if isinstance(item, Frame) and item.samples.std() > 5000)
+    spectra = np.abs(np.fft.rfft(list(itertools.islice(loud, 10)))).mean(axis=0)
+    player.terminate()
+    player.wait()
+    assert spectra.argmax() * 50 == 1000
+
+
+@pytest.mark.parametrize("name", ["default", "cucina"])
+def test_hears_the_named_device(rig, tone, name):
+    with Microphone(name) as microphone:
+        assert_hears(rig, iter(microphone), tone)
+
+
+def test_a_device_that_has_only_44_khz_stereo(rig, tone, monkeypatch):
+    # PulseAudio takes any format, so the refusal is added in front of it.
+    def choosy(self, rate, channels, *args, real=pyaudio.PyAudio.open, **kwargs):
+        if (rate, channels) != (44_100, 2):
+            raise OSError(pyaudio.paInvalidSampleRate, "Invalid sample rate")
+        return real(self, rate, channels, *args, **kwargs)
+
+    monkeypatch.setattr(pyaudio.PyAudio, "open", choosy)
+    with Microphone("default") as microphone:
+        assert_hears(rig, iter(microphone), tone)
+
+
+def test_a_wrong_name_lists_those_present(rig):
+    assert sorted(list_microphones()) == [NAME, "default"]
+    with pytest.raises(UserError, match=f"No microphone matches 'Jabra'.*'{NAME}'"), Microphone("Jabra"):
+        pass
+
+
+def test_with_no_device_our_line_is_all_that_is_printed(rig):
+    rig.kill()
+    program = (
+        "import sys; from robot.audio.microphone import Microphone, UserError\n"
+        "try: Microphone('default').__enter__()\n"
+        "except UserError as error: sys.exit(str(error))"
+    )
+    result = subprocess.run([sys.executable, "-c", program], env=rig.env, capture_output=True, check=False)
+    assert result.stderr.startswith(b"No microphone found") and result.stderr.count(b"\n") == 1
+
+
+def test_without_pyaudio_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyaudio", None)
+    with pytest.raises(UserError, match="`mic` extra"), Microphone("default"):
+        pass
+
+
+def test_a_slow_reader_loses_the_oldest_audio_and_is_told(rig):
+    with Microphone("default", buffer_seconds=0.2) as microphone:
+        stream = iter(microphone)
+        before = first(stream, Frame)
+        while microphone.now_s() < before.time_s + 1.5:
+            time.sleep(0.05)
+        after = first(stream, Frame)
+    assert after.gap and microphone.losses >= 1
+    assert after.time_s > before.time_s + 0.2
+
+
+@pytest.mark.parametrize(("fault", "cure"), [("kill", "restart"), ("freeze", "thaw"), ("freeze", "restart")])
+def test_an_outage_is_reported_and_mended(rig, tone, fault, cure, capfd):
+    with Microphone(NAME) as microphone:
+        stream = iter(microphone)
+        first(stream, Frame)
+        getattr(rig, fault)()
+        lost = first(stream, MicrophoneLost)
+        getattr(rig, cure)()
+        back, frame = next(stream), first(stream, Frame)
+        assert isinstance(back, MicrophoneBack) and frame.gap
+        assert lost.time_s - 0.1 < frame.time_s < microphone.now_s()
+        assert_hears(rig, stream, tone)
+    assert capfd.readouterr().err == ""
+
+
+def test_closing_ends_the_stream_even_while_frozen(rig):
+    with Microphone("default") as microphone:
+        stream = iter(microphone)
+        rig.freeze()
+        first(stream, MicrophoneLost)
+        threading.Thread(target=microphone.close).start()
+        assert list(stream) == []
+
+
+@pytest.mark.parametrize("drift", [-3e-4, 3e-4])
+def test_frame_times_follow_the_wall_clock_when_the_card_drifts(monkeypatch, drift):
+    microphone, times = Microphone("default"), []
+    stream = iter(microphone)
+    delays = np.random.default_rng(0).exponential(0.003, 15_000)
+    for n, delay in enumerate(delays, 1):
+        now = n * 0.02 * (1 + drift)
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "monotonic", lambda arrival=now + delay: arrival)
+            microphone._receive(bytes(640), RATE, 1, overflowed=n == 5)
+        frame = next(stream)
+        assert frame.gap == (n == 5)
+        times.append(frame.time_s)
+    assert times[-1] + 0.02 == pytest.approx(now, abs=0.01)  # Counting samples would be 0.09 s out.
+    assert np.diff(times).min() > 0
