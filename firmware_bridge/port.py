@@ -1,0 +1,63 @@
+"""The serial port: opened for this process alone, and never waited on."""
+
+import errno
+import fcntl
+import os
+import termios
+from contextlib import suppress
+
+import serial
+
+from .codes import BAUD_RATE
+from .errors import PortError
+
+_MISSING = "is missing: is the arm plugged in?"
+_BUSY = "is in use by another program (a second aiutocuoco, a serial monitor or ModemManager)"
+_FORBIDDEN = "may not be opened by this user: add the user to the group that owns it (usually dialout)"
+_OBSTACLES = {
+    errno.ENOENT: _MISSING,
+    errno.EACCES: _FORBIDDEN,
+    errno.EPERM: _FORBIDDEN,
+    errno.EBUSY: _BUSY,
+    errno.EAGAIN: _BUSY,
+    errno.EISDIR: "is not a serial port",
+    None: "is not a serial port",
+}
+
+
+class Port:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        try:
+            self._serial = serial.Serial(path, BAUD_RATE, timeout=0, exclusive=True)
+        except (OSError, termios.error) as error:
+            code = getattr(error, "errno", errno.EIO)
+            obstacle = _OBSTACLES.get(code) or f"cannot be opened: {os.strerror(code)}"
+            raise PortError(f"the port {path} {obstacle}") from error
+        # pyserial's lock binds only programs that ask for it; this one binds all but root. A pty is
+        # spared, since there it would outlive a killed process and lock its successor out.
+        with suppress(OSError):
+            if not os.ttyname(self.fileno()).startswith("/dev/pts/"):
+                fcntl.ioctl(self.fileno(), termios.TIOCEXCL)
+
+    def fileno(self) -> int:
+        return self._serial.fileno()
+
+    def read(self) -> bytes:
+        try:
+            return self._serial.read(4096)
+        except OSError as error:
+            raise PortError(f"the port {self.path} {_MISSING}") from error
+
+    def write(self, frame: bytes) -> None:
+        # Not pyserial's write, which spins while the buffer is full. What does not fit is a lost frame
+        # like any other, and a dead port shows in `read`.
+        with suppress(OSError):
+            os.write(self.fileno(), frame)
+
+    def close(self) -> None:
+        with suppress(OSError, termios.error):
+            if self._serial.out_waiting > 64:  # a wedged adapter would hold up close() for 30 s
+                self._serial.reset_output_buffer()
+        with suppress(OSError):
+            self._serial.close()
