@@ -1,0 +1,180 @@
+"""Quantities, temperatures and durations: from the words that were said to numbers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
+
+from text_to_num import text2num
+
+from robot.language.words import is_mark, join_words
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A count has no unit; a vague amount ("pizzico", "qualche minuto") has no value."""
+
+    value: float | None
+    unit: str = ""
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return self.unit
+        value, unit = self.value, self.unit
+        if unit == "s":
+            value, unit = (value / 60, "minuti") if value and value % 60 == 0 else (value, "secondi")
+            unit = unit[:-1] + "o" if value == 1 else unit
+        return f"{f'{value:.2f}'.rstrip('0').rstrip('.')} {unit}".strip()
+
+
+def _table(rows: Mapping[str, T]) -> dict[str, T]:
+    return {word: value for words, value in rows.items() for word in words.split()}
+
+
+_METRIC = _table(
+    {
+        "g gr grammo grammi": (1, "g"),
+        "hg etto etti ettogrammo ettogrammi": (100, "g"),
+        "kg chilo chili kilo kili chilogrammo chilogrammi": (1000, "g"),
+        "ml cc millilitro millilitri": (1, "ml"),
+        "cl centilitro centilitri": (10, "ml"),
+        "dl decilitro decilitri": (100, "ml"),
+        "l lt litro litri": (1000, "ml"),
+    }
+)
+_TIME = _table(
+    {
+        "s sec secondo secondi secondini": (1, "s"),
+        "m min minuto minuti minutino minutini minutetto minutetti": (60, "s"),
+        "h ora ore oretta orette": (3600, "s"),
+        "mezzora mezzoretta": (1800, "s"),
+        "giorno giorni": (86400, "s"),
+    }
+)
+_DEGREES = _table({"gradi grado ° c centigradi": (1, "gradi")})
+# These multiply the number before them: "tre quarti", "mezza dozzina", "un paio".
+_GROUPS = _table(
+    {
+        "mezzo mezza mezz' metà": 0.5,
+        "terzo terzi": 1 / 3,
+        "quarto quarti quartino": 0.25,
+        "paio par coppia": 2.0,
+        "decina diecina decine": 10.0,
+        "dozzina dozzine": 12.0,
+        "quindicina": 15.0,
+        "centinaio": 100.0,
+    }
+)
+_VAGUE = frozenset(
+    "pizzico pizzichino filo filino manciata manciatina goccio goccino noce presa spolverata "
+    "spolveratina spruzzata spruzzo".split()
+)
+_SET_PHRASES = _table(
+    {
+        "po' po pò poco poca pochino pochina pochetto pochettino pochissimo pochissima": "un po'",
+        "q.b. basta piacere piacimento": "q.b.",
+    }
+)
+_PADDING = frozenset(
+    "di d' da de del della dello dell' dei degli delle a ad al alla per il la lo i gli le circa almeno "
+    "quasi altro altra altri altre altr' bel bello bella bei belle bell' buon buona buoni buone solo "
+    "abbondante abbondanti generoso generosa generosi generose scarso scarsa scarsi piccolo piccola "
+    "piccoli piccole grosso grossa grossi grosse eh ehm tipo diciamo".split()
+)
+_ARTICLES = _table({"un' na 'na nu n n'": "un"})
+_RANGE = frozenset({"-", "o", "oppure"})
+
+
+def _number(text: str) -> float | None:
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):  # Italian thousands
+        return float(text.replace(".", ""))
+    if re.fullmatch(r"\d{1,9}([.,]\d{1,9}|/[1-9]\d{0,2})?", text):
+        return float(Fraction(text.replace(",", ".")))
+    if tens := re.fullmatch(r"(\w+[a-z]nt)(ina|')", text):  # "quarantina", "vent'"
+        return _number(tens[1] + "a") or _number(tens[1] + "i") or _number(tens[1] + "o")
+    try:
+        return float(text2num(text, "it"))
+    except ValueError:
+        return None
+
+
+def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
+    """The longest run of number words at the start, and the words after it."""
+    value, rest = None, words
+    for length in range(min(len(words), 4), 0, -1):
+        if words[length - 1] != "e" and (value := _number(" ".join(words[:length]))) is not None:
+            rest = words[length:]
+            break
+    if value is not None and rest[:1] == ["virgola"]:
+        decimals, rest = _leading_number(rest[1:])
+        value += float(f"0.{int(decimals or 0)}")
+    if value is not None and rest and "/" in rest[0]:  # "1 1/2"
+        value, rest = value + (_number(rest[0]) or 0), rest[1:]
+    while rest and rest[0] in _GROUPS:
+        value, rest = (1 if value is None else value) * _GROUPS[rest[0]], rest[1:]
+    return value, rest
+
+
+def _term(words: list[str]) -> tuple[float | None, str, list[str]]:
+    """A number, its unit as said, and the rest. Of a range, the lower end counts."""
+    value, rest = _leading_number(words)
+    if value is not None and rest:
+        upper, after = _leading_number(rest[1:] if rest[0] in _RANGE else rest)
+        if upper is not None:
+            value, rest = min(value, upper), after
+    if rest and rest[0] != "e":
+        return value, rest[0], rest[1:]
+    return value, "", rest
+
+
+def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amount:
+    words = [_ARTICLES.get(w, w) for w in said if w not in _PADDING and (w == "-" or not is_mark(w))]
+    value, noun, rest = _term(words)
+    extra, extra_noun = 0.0, ""
+    if rest[:1] == ["e"] or (noun in units and rest and rest[0] not in _RANGE):
+        more, extra_noun, _ = _term(rest[1:] if rest[0] == "e" else rest)
+        extra = more or 0.0
+    if not noun:  # "due e mezzo cucchiai"
+        noun, extra_noun = extra_noun, ""
+    if noun not in units:
+        return Amount(None if value is None else value + extra, noun)
+    scale, unit = units[noun]
+    if value is None:
+        if noun.endswith(("i", "ore", "orette")):  # a plural with no number
+            return Amount(None, noun)
+        value = 1
+    if extra_noun in units:
+        extra_scale = units[extra_noun][0]
+    elif extra < 1:  # "un litro e mezzo"
+        extra_scale = scale
+    elif unit == "s":  # "un'ora e venti"
+        extra_scale = max(scale // 60, 1)
+    else:  # "un chilo e due" counts etti; "un chilo e duecento", grams
+        extra_scale = 100 if scale == 1000 and extra < 10 else 1
+    return Amount(round(value * scale + extra * extra_scale, 2), unit)
+
+
+def read_quantity(words: Sequence[str]) -> Amount:
+    for word in words:
+        if word in _SET_PHRASES:
+            return Amount(None, _SET_PHRASES[word])
+    amount = _measure(words, _METRIC)
+    if amount.unit in _VAGUE and amount.value in (None, 1):
+        return Amount(None, amount.unit)
+    if amount.value is None and (not amount.unit or words[0] in ("qualche", "alcuni", "alcune", "poche")):
+        return Amount(None, join_words(words))
+    return amount
+
+
+def read_temperature(words: Sequence[str]) -> Amount:
+    amount = _measure(words, _DEGREES)
+    return Amount(None, join_words(words)) if amount.value is None else Amount(amount.value, "gradi")
+
+
+def read_duration(words: Sequence[str]) -> Amount:
+    """In seconds. With no known unit it stays vague, so that it is asked about and not guessed."""
+    amount = _measure(words, _TIME)
+    return amount if amount.unit == "s" else Amount(None, join_words(words))

@@ -1,0 +1,209 @@
+"""The steps that the pointer network takes, which of them are legal, and the reading they build.
+
+    reading  = control | reason | clause+ END
+    clause   = (verb | NO_VERB) action argument* | "part:"reason start end
+    argument = role value (AND value)*
+    value    = start end (JOIN start end)? | "thing:"name
+
+`verb`, `start` and `end` point at words of the context; all else is a symbol. Since the network
+chooses only among legal steps, it cannot emit a malformed command or a thing that nobody said.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from robot.language.amounts import Amount, read_duration, read_quantity, read_temperature
+from robot.language.commands import (
+    ACTIONS,
+    CONTROLS,
+    HEAT_ACTIONS,
+    MIXTURE,
+    REASONS,
+    Command,
+    LeftOut,
+    Phrase,
+    Reading,
+)
+from robot.language.history import Context
+from robot.language.words import is_mark, join_words
+
+Step = str | int  # a symbol, or the index of a word
+
+# The object comes first, since it tells one command of a verb from the next.
+ROLE_ORDER = ("object", "quantity", "property", "place", "tool", "manner", "temperature", "duration")
+IMPLIABLE = ("object", "place", "tool")
+AMOUNT_READERS: dict[str, Callable[[Sequence[str]], Amount]] = {
+    "quantity": read_quantity,
+    "temperature": read_temperature,
+    "duration": read_duration,
+}
+# A thing that a verb can contain, and the stems of such verbs.
+CONTAINED = {
+    "sale": ("sal",),
+    "pepe": ("pep", "impep"),
+    "burro": ("imburr", "burr"),
+    "farina": ("infarin", "farin"),
+    "zucchero": ("zuccher", "inzuccher"),
+    "olio": ("oli",),
+    "forno": ("inforn", "sforn", "forn", "rinforn", "reinforn", "preriscald"),
+}
+SYMBOLS = (
+    *("START", "END", "NO_VERB", "AND", "JOIN"),
+    *CONTROLS,
+    *REASONS,
+    *(f"part:{reason}" for reason in REASONS),
+    *ACTIONS,
+    *ROLE_ORDER,
+    *(f"*{role}" for role in IMPLIABLE),
+    *(f"thing:{name}" for name in (*CONTAINED, "fuoco", MIXTURE)),
+)
+MAX_CLAUSES = 10
+_MAX_NAMES = 10
+_MAX_SPAN_WORDS = 16
+_SYMBOL_IDS = {symbol: i for i, symbol in enumerate(SYMBOLS)}
+
+
+def step_id(step: Step) -> int:
+    """The network's outputs are the symbols, then the words."""
+    return _SYMBOL_IDS[step] if isinstance(step, str) else len(SYMBOLS) + step
+
+
+class Builder:
+    """Takes steps one at a time. `legal()` is empty once the reading is complete."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._said = [i for i in range(context.utterance_length) if not is_mark(context.words[i])]
+        self.reading = Reading()
+        self._expects = "reading"
+        self._verb = self._role = ""
+        self._start = 0
+        self._values: list[list[str]] = []
+        self._joined = False
+
+    def legal(self) -> list[Step]:
+        match self._expects:
+            case "reading":
+                return [*CONTROLS, *REASONS, *self._clause_starts()]
+            case "action":
+                return list(ACTIONS)
+            case "start":
+                return self._value_starts()
+            case "end":
+                return list(self._ends())
+            case "more":
+                end = ["END"] if self.reading.commands else []
+                return [*self._continuations(), *self._clause_starts(), *end]
+        return []
+
+    def take(self, step: Step) -> None:
+        words, reading = self._context.words, self.reading
+        if self._expects == "start" and isinstance(step, int):
+            self._start, self._expects = step, "end"
+        elif self._expects == "end" and isinstance(step, int):
+            self._add_value(words[self._start : step + 1])
+        elif isinstance(step, int) or step == "NO_VERB":
+            self._verb, self._expects = words[step] if isinstance(step, int) else "", "action"
+        elif step.startswith("thing:"):
+            self._add_value([step.removeprefix("thing:")])
+        elif step in ACTIONS:
+            self.reading = replace(reading, commands=(*reading.commands, Command(step, self._verb)))
+            self._role, self._expects = "", "more"
+        elif step in ("AND", "JOIN"):
+            self._joined, self._expects = step == "JOIN", "start"
+        elif step in CONTROLS:
+            self.reading, self._expects = Reading(control=step), ""
+        elif step in REASONS:
+            everything = join_words(words[: self._context.utterance_length])
+            self.reading, self._expects = Reading(left_out=(LeftOut(step, everything),)), ""
+        elif step == "END":
+            self._expects = ""
+        else:
+            self._role, self._values, self._joined, self._expects = step, [], False, "start"
+
+    def _clause_starts(self) -> list[Step]:
+        commands, left_out = self.reading.commands, self.reading.left_out
+        if len(commands) + len(left_out) >= MAX_CLAUSES and commands:
+            return []
+        parts = [f"part:{reason}" for reason in REASONS] if commands or not left_out else []
+        return [*self._said, "NO_VERB", *parts]
+
+    def _continuations(self) -> list[Step]:
+        if self._role.startswith("part:"):
+            return []
+        slot = self._role.lstrip("*")
+        later = ROLE_ORDER[ROLE_ORDER.index(slot) + 1 :] if slot else ROLE_ORDER
+        checks = self.reading.commands[-1].action == "controllare"
+        steps: list[Step] = [role for role in later if role != "property" or checks]
+        steps += [f"*{role}" for role in later if role in IMPLIABLE]
+        if slot and self._start >= 0 and not self._joined and not self._role.startswith("*"):
+            steps.append("JOIN")
+        if slot and slot not in AMOUNT_READERS and len(self._values) < _MAX_NAMES:
+            steps += ["AND"] if self._values != [[MIXTURE]] else []
+        return steps
+
+    def _value_starts(self) -> list[Step]:
+        context, commands = self._context, self.reading.commands
+        steps: list[Step] = list(self._said)
+        if self._role.lstrip("*") in IMPLIABLE and not self._joined:
+            said = [context.words[i] for i in self._said]
+            steps += [
+                f"thing:{name}" for name, stems in CONTAINED.items() if any(w.startswith(stems) for w in said)
+            ]
+        if self._role.startswith("*"):
+            remembered = range(context.utterance_length, len(context.words))
+            steps += [i for i in remembered if context.kinds[i] not in ("action", "inside")]
+            if context.has_heat or any(command.action in HEAT_ACTIONS for command in commands[:-1]):
+                steps.append("thing:fuoco")
+            if (context.has_commands or len(commands) > 1) and not self._values:
+                steps.append(f"thing:{MIXTURE}")
+        return steps
+
+    def _ends(self) -> list[int]:
+        context, start = self._context, self._start
+        if context.kinds[start] != "said":  # a remembered thing keeps its full name
+            end = start
+            while context.kinds[end + 1 : end + 2] == ("inside",):
+                end += 1
+            return [end]
+        stop = len(context.words) if self._role.startswith("part:") else start + _MAX_SPAN_WORDS
+        span = range(start, min(stop, len(context.words)))
+        return [i for i in span if context.ages[i] == context.ages[start] and not is_mark(context.words[i])]
+
+    def _add_value(self, words: Sequence[str]) -> None:
+        if self._expects == "start":  # a symbol, to which nothing can be joined
+            self._start = -1
+        reading, self._expects = self.reading, "more"
+        for reason in REASONS:
+            if self._role == f"part:{reason}":
+                self.reading = replace(
+                    reading, left_out=(*reading.left_out, LeftOut(reason, join_words(words)))
+                )
+                return
+        if self._joined:
+            self._values[-1] += words
+        else:
+            self._values.append(list(words))
+        slot = self._role.lstrip("*")
+        names = tuple(dict.fromkeys(join_words(value) for value in self._values))
+        change: dict[str, Any] = {
+            slot: AMOUNT_READERS[slot](self._values[0])
+            if slot in AMOUNT_READERS
+            else Phrase(names, slot != self._role)
+        }
+        self.reading = replace(
+            reading, commands=(*reading.commands[:-1], replace(reading.commands[-1], **change))
+        )
+
+
+def anchors(steps: Sequence[Step]) -> list[tuple[int, int]]:
+    """After each step: the word last pointed at, and the current verb. The decoder measures from them."""
+    found, last, verb = [], -1, -1
+    for step in steps:
+        if isinstance(step, int):
+            last = step
+        elif step in ACTIONS:
+            verb = last
+        found.append((last, verb))
+    return found

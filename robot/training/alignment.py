@@ -1,0 +1,147 @@
+"""Turn an annotated utterance into the steps that the network should take."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from robot.language.commands import ACTIONS, MIXTURE, Reading
+from robot.language.history import MAX_WORDS, Context, History, lay_out, remember
+from robot.language.steps import ROLE_ORDER, Builder, Step
+from robot.language.words import is_mark, split_words
+from robot.training.annotation import AnnotationError, Clause, read_annotation
+
+Line = tuple[str, str]  # utterance and annotation
+
+
+@dataclass(frozen=True)
+class Example:
+    context: Context
+    steps: tuple[Step, ...]
+    legal: tuple[list[Step], ...]  # at each step
+    reading: Reading
+
+
+class _Aligner:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.builder = Builder(context)
+        self.steps: list[Step] = []
+        self.legal: list[list[Step]] = []
+        self.verb_at = -1
+        self.used: set[tuple[str, int]] = set()
+
+    def take(self, step: Step) -> None:
+        legal = self.builder.legal()
+        if step not in legal:
+            raise AnnotationError(f"'{step}' is not allowed here")
+        self.steps.append(step)
+        self.legal.append(legal)
+        self.builder.take(step)
+
+    def spans(self, text: str, implied: bool = False) -> list[tuple[int, int]]:
+        """Where the words stand; a remembered thing counts only whole."""
+        context = self.context
+        wanted = [word for word in split_words(text) if not is_mark(word)]
+        stop = len(context.words) if implied else context.utterance_length
+        row = [i for i in range(stop) if not is_mark(context.words[i])]
+        words = [context.words[i] for i in row]
+        found = [
+            (row[i], row[i + len(wanted) - 1])
+            for i in range(len(row))
+            if wanted and words[i] == wanted[0] and words[i : i + len(wanted)] == wanted
+        ]
+        return [
+            (start, end)
+            for start, end in found
+            if context.kinds[start] not in ("action", "inside")
+            and context.kinds[end + 1 : end + 2] != ("inside",)
+            and context.ages[start] == context.ages[end]
+        ]
+
+    def choose(self, text: str, role: str, after: int) -> tuple[int, int] | None:
+        """Of several places, the nearest; for what is said, one that no like argument has taken."""
+        implied = role.startswith("*")
+
+        def cost(span: tuple[int, int]) -> tuple[int, int]:
+            start = span[0]
+            if start >= self.context.utterance_length:
+                return 1, start
+            if implied:
+                return (0, after - start) if start < after else (2, start)
+            taken = (role, start) in self.used or start == self.verb_at
+            return taken, start - after if start > after else 3 * (after - start)
+
+        span = min(self.spans(text, implied), key=cost, default=None)
+        if span:
+            self.used.add((role, span[0]))
+        return span
+
+    def clause(self, clause: Clause) -> None:
+        if clause.head not in ACTIONS:
+            self.take(f"part:{clause.head}")
+            self.value(clause.words, "part", -1)
+            return
+        if clause.words:
+            verbs = [start for start, end in self.spans(clause.words) if start == end]
+            if not verbs:
+                raise AnnotationError(f"the verb '{clause.words}' is not one word of the utterance")
+            self.verb_at = next((i for i in verbs if i > self.verb_at), verbs[-1])
+        self.take(self.verb_at if clause.words else "NO_VERB")
+        self.take(clause.head)
+        arguments, anchor = dict(clause.arguments), self.verb_at
+        for slot in ROLE_ORDER:
+            value = arguments.get(slot, "#").split(" / ")[0].strip()
+            if value == "#":
+                continue
+            role = f"*{slot}" if value.startswith("*") else slot
+            self.take(role)
+            for i, name in enumerate(value.replace("*", "").split(" & ")):
+                if i:
+                    self.take("AND")
+                self.value(name.strip(), role, anchor if slot == "quantity" else self.verb_at)
+            if role == "object" and isinstance(start := self.steps[-2], int):
+                anchor = max(start - 5, self.verb_at)  # a quantity stands just before its food
+
+    def value(self, name: str, role: str, after: int) -> None:
+        for i, piece in enumerate(name.split(" + ")):
+            if i:
+                self.take("JOIN")
+            span = None if piece == "@" else self.choose(piece, role, after)
+            symbol = f"thing:{MIXTURE if piece == '@' else piece}"
+            if symbol in self.builder.legal() and (span is None or span[0] == self.verb_at):
+                self.take(symbol)
+            elif span:
+                self.take(span[0])
+                self.take(span[1])
+            else:
+                where = (
+                    "earlier or in the three previous lines" if role.startswith("*") else "in the utterance"
+                )
+                raise AnnotationError(f"'{piece}' does not stand {where}")
+
+
+def align(utterance: str, clauses: Sequence[Clause], history: History) -> Example:
+    words = split_words(utterance)
+    if not 0 < len(words) <= MAX_WORDS:
+        raise AnnotationError(f"an utterance has 1 to {MAX_WORDS} words")
+    aligner = _Aligner(lay_out(words, history))
+    if any(clause.head in ACTIONS for clause in clauses):
+        for clause in clauses:
+            aligner.clause(clause)
+        aligner.take("END")
+    else:
+        aligner.take(clauses[0].head)
+    return Example(aligner.context, tuple(aligner.steps), tuple(aligner.legal), aligner.builder.reading)
+
+
+def align_dialogue(lines: Iterable[Line]) -> Iterator[Example | AnnotationError]:
+    """One result a line. A line that does not align enters the history as words alone."""
+    history: History = ()
+    for utterance, annotation in lines:
+        try:
+            example = align(utterance, read_annotation(annotation), history)
+        except AnnotationError as error:
+            history = remember(history, utterance, ())
+            yield error
+        else:
+            history = remember(history, utterance, example.reading.commands)
+            yield example

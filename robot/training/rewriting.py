@@ -1,0 +1,79 @@
+"""Dialogues whose words can be changed in the utterance and its annotation at once."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from robot.language.history import History, remember
+from robot.language.words import is_mark, split_words
+from robot.training.alignment import Example, align
+from robot.training.annotation import AnnotationError, Clause, read_annotation
+
+_OPERATORS = ("&", "+", "@", "#")
+
+
+@dataclass(frozen=True)
+class Line:
+    """All text is words with one space between, so that a replacement never cuts a word."""
+
+    text: str
+    clauses: tuple[Clause, ...]
+
+    def values(self, *roles: str) -> Iterator[str]:
+        for clause in self.clauses:
+            for role, value in clause.arguments:
+                if role in roles:
+                    yield from (name for name in value.lstrip("* ").split(" & ") if name not in _OPERATORS)
+
+    def swap(self, old: str, new: str) -> "Line":
+        def change(text: str) -> str:
+            return f" {text} ".replace(f" {old} ", f" {new} ").strip()
+
+        if f" {old} " not in f" {self.text} " and not any(
+            old in name for name in self.values("object", "place", "tool")
+        ):
+            return self
+        clauses = tuple(
+            Clause(c.head, change(c.words), tuple((role, change(value)) for role, value in c.arguments))
+            for c in self.clauses
+        )
+        return Line(change(self.text), clauses)
+
+    def with_verb(self, old: str, new: str) -> "Line":
+        return Line(self.text, tuple(replace(c, words=new) if c.words == old else c for c in self.clauses))
+
+
+Dialogue = list[Line]
+
+
+def spaced(text: str) -> str:
+    return " ".join(word for word in split_words(text) if not is_mark(word))
+
+
+def _spaced_value(value: str) -> str:
+    value = value.split(" / ")[0].strip()
+    words = [
+        word if word in _OPERATORS else spaced(word)
+        for word in value.replace("*", "").replace("q. b", "q.b").split()
+    ]
+    return " ".join(["*"] * value.startswith("*") + words)
+
+
+def read_line(utterance: str, annotation: str) -> Line:
+    clauses = tuple(
+        Clause(c.head, spaced(c.words), tuple((role, _spaced_value(value)) for role, value in c.arguments))
+        for c in read_annotation(annotation)
+    )
+    return Line(" ".join(split_words(utterance)), clauses)
+
+
+def examples(dialogue: Iterable[Line]) -> Iterator[Example]:
+    """Lines that a rewrite has broken are passed over."""
+    history: History = ()
+    for line in dialogue:
+        try:
+            example = align(line.text, line.clauses, history)
+        except AnnotationError:
+            history = remember(history, line.text, ())
+        else:
+            history = remember(history, line.text, example.reading.commands)
+            yield example
