@@ -10,7 +10,7 @@ from ..messages import HEATER_LAYOUT
 HOB, OVEN = HEATERS = range(2)
 _OVEN = re.compile(r"\b(forno|grill|inforn\w*)\b")
 _HOB = re.compile(r"\b(fuoc|fiamm|gas|fornell|piastr|induzion|calore|temperatur|padell|pentol|tegam)")
-_LOW, _HIGH = re.compile(r"bass|minim|dolce|lent"), re.compile(r"alt[oa]|massim|viv[oa]|vivace|forte")
+_LOW, _HIGH = re.compile(r"bass|minim|dolce|lent"), re.compile(r"alt|massim|viv|forte")
 
 
 class Stove:

@@ -13,6 +13,7 @@ from typing import Self
 
 from ..codes import Action, Result
 from ..command import Command
+from ..errors import BridgeError
 from .model import ArmModel, Build
 
 RECORD_LIMIT = 10_000
@@ -33,6 +34,8 @@ class SimulatedArm:
         actions: Iterable[Action] = Action,
         heat_limit_seconds: int = 3 * 3600,
     ) -> None:
+        if speed < 0 or motion_seconds < 0 or not 1 <= heat_limit_seconds <= 0xFFFF:
+            raise BridgeError("speed and motion time cannot be negative; the heat limit is 1 to 65535 s")
         self.speed = speed
         self.failures: dict[Action, Result] = {}  # put an action here to have it fail
         self._ran: deque[Command] = deque(maxlen=RECORD_LIMIT)

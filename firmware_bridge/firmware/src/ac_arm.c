@@ -1,0 +1,209 @@
+/* Sessions, numbering and the running motion, as docs/protocol.md lays them down. */
+#include <string.h>
+
+#include "ac_private.h"
+
+#define ORDER_HEADER_BYTES 11
+
+static void end_motion(ac_arm *arm, ac_result result) {
+    arm->board->halt();
+    if (arm->motion.result == AC_RUNNING) arm->motion.result = (uint8_t)result;
+    arm->status_due = true;
+}
+
+static void all_off(ac_arm *arm, ac_result result) {
+    end_motion(arm, result);
+    ac_heat_all_off(arm);
+    arm->board->power_off();
+}
+
+static void end_session(ac_arm *arm) {
+    arm->session = 0;
+    all_off(arm, AC_STOPPED);
+}
+
+static ac_result call(ac_handler handler, ac_arm *arm, ac_job *job) {
+    ac_result result = handler(arm, job);
+    job->starting = false;
+    return result == AC_NONE ? AC_FAULT : result;
+}
+
+static const ac_skill *find_skill(const ac_board *board, uint8_t action) {
+    for (uint8_t i = 0; i < board->skill_count; i++) {
+        if (board->skills[i].action == action) return &board->skills[i];
+    }
+    return NULL;
+}
+
+static ac_result start(ac_arm *arm, uint8_t action, uint8_t timer, const uint8_t *slots, uint8_t length) {
+    const ac_skill *skill = find_skill(arm->board, action);
+    ac_job beside, *job = &beside;
+    if (timer < AC_TIMER_COUNT) arm->timers_rung &= (uint8_t)~(1u << timer);
+    if (arm->wired_stop) return AC_WIRED_STOP;
+    if (!skill) return AC_UNSUPPORTED;
+    if (!skill->instant) {
+        if (arm->motion.result == AC_RUNNING) return AC_BUSY;
+        slots = (const uint8_t *)memcpy(arm->job_slots, slots, length); /* it outlives the next frame */
+        job = &arm->job;
+        arm->handler = skill->handler;
+    }
+    if (!ac_parse(job, slots, length)) return AC_MALFORMED;
+    job->action = action;
+    job->timer = timer;
+    job->starting = true;
+    ac_result result = call(skill->handler, arm, job);
+    if (skill->instant) return result == AC_RUNNING ? AC_FAULT : result;
+    if (result == AC_RUNNING && arm->wired_stop) result = AC_WIRED_STOP; /* the handler tripped it */
+    if (result != AC_RUNNING) arm->board->halt();
+    return result;
+}
+
+static void take(ac_arm *arm, const uint8_t *order, uint8_t length) {
+    uint32_t number = ac_get(order + 5, 4);
+    if (number != arm->taken + 1) return;
+    arm->taken = number;
+    ac_result result =
+        start(arm, order[9], order[10], order + ORDER_HEADER_BYTES, (uint8_t)(length - ORDER_HEADER_BYTES));
+    if (result == AC_RUNNING) {
+        arm->motion.number = number;
+        arm->motion.result = AC_RUNNING;
+    } else {
+        arm->instant.number = number;
+        arm->instant.result = (uint8_t)result;
+    }
+}
+
+static void greet(ac_arm *arm, uint8_t version, uint32_t nonce) {
+    arm->welcome_due = true;
+    if (arm->session && nonce == arm->nonce) return; /* the welcome was lost */
+    end_session(arm);
+    arm->status_due = false;
+    arm->nonce = nonce;
+    if (version != AC_PROTOCOL_VERSION) return;
+    /* New even for a replayed HELLO, so that the orders replayed after it fit no session. */
+    uint8_t seed[12];
+    ac_put(ac_put(ac_put(seed, arm->boot, 4), nonce, 4), ++arm->sessions, 4);
+    uint32_t session = ac_crc32(seed, sizeof seed);
+    arm->session = session ? session : 1;
+    arm->heard_ms = arm->now_ms;
+    arm->taken = arm->motion.number = arm->instant.number = 0;
+    arm->motion.result = arm->instant.result = AC_NONE;
+}
+
+static bool fits_kind(uint8_t kind, uint8_t length) {
+    switch (kind) {
+    case AC_KIND_HELLO: return length == 6;
+    case AC_KIND_PING:
+    case AC_KIND_BYE: return length == 5;
+    case AC_KIND_STOP: return length == 9;
+    case AC_KIND_ORDER: return length >= ORDER_HEADER_BYTES;
+    default: return false;
+    }
+}
+
+static void handle(ac_arm *arm, const uint8_t *message, uint8_t length) {
+    uint8_t kind = message[0];
+    if (!fits_kind(kind, length)) return;
+    if (kind == AC_KIND_HELLO) {
+        greet(arm, message[1], ac_get(message + 2, 4));
+        return;
+    }
+    arm->status_due = true;
+    if (kind == AC_KIND_STOP) end_motion(arm, AC_STOPPED); /* whoever sends it */
+    if (!arm->session || ac_get(message + 1, 4) != arm->session) return;
+    arm->heard_ms = arm->now_ms;
+    if (kind == AC_KIND_ORDER) take(arm, message, length);
+    else if (kind == AC_KIND_BYE) end_session(arm);
+    else if (kind == AC_KIND_STOP && ac_get(message + 5, 4) > arm->taken) arm->taken = ac_get(message + 5, 4);
+}
+
+static uint8_t *put_welcome(const ac_arm *arm, uint8_t *at) {
+    const ac_board *board = arm->board;
+    uint32_t actions = 0, instant = 0;
+    for (uint8_t i = 0; i < board->skill_count; i++) {
+        uint32_t bit = (uint32_t)1 << board->skills[i].action;
+        actions |= bit;
+        if (board->skills[i].instant) instant |= bit;
+    }
+    *at++ = AC_KIND_WELCOME;
+    *at++ = AC_PROTOCOL_VERSION;
+    at = ac_put(at, arm->nonce, 4);
+    at = ac_put(at, arm->session, 4);
+    at = ac_put(at, arm->boot, 4);
+    at = ac_put(at, actions, 4);
+    at = ac_put(at, instant, 4);
+    at = ac_put(at, board->heat_limit_seconds, 2);
+    for (uint8_t i = 0; i < AC_MAX_NAME_BYTES && board->name[i]; i++) *at++ = (uint8_t)board->name[i];
+    return at;
+}
+
+static uint8_t *put_status(const ac_arm *arm, uint8_t *at) {
+    *at++ = AC_KIND_STATUS;
+    at = ac_put(at, arm->session, 4);
+    at = ac_put(at, arm->status_count, 2);
+    at = ac_put(at, arm->taken, 4);
+    at = ac_put(at, arm->motion.number, 4);
+    *at++ = arm->motion.result;
+    *at++ = arm->job.percent < 100 ? arm->job.percent : 100;
+    at = ac_put(at, arm->instant.number, 4);
+    *at++ = arm->instant.result;
+    *at++ = arm->wired_stop;
+    *at++ = arm->trips;
+    *at++ = arm->timers_running;
+    *at++ = arm->timers_rung;
+    at = ac_put(at, arm->decoder.bad_frames, 2);
+    for (uint8_t heater = 0; heater < arm->board->heater_count; heater++) {
+        *at++ = arm->heaters[heater].level;
+        *at++ = arm->heaters[heater].timed_out;
+        at = ac_put(at, arm->heaters[heater].left_ms / 1000, 2);
+    }
+    return at;
+}
+
+static bool send(const ac_arm *arm, uint8_t *(*put)(const ac_arm *, uint8_t *)) {
+    uint8_t frame[AC_MAX_SENT_FRAME_BYTES], *message = frame + 2;
+    return arm->board->send(frame, ac_seal(frame, (uint8_t)(put(arm, message) - message)));
+}
+
+void ac_init(ac_arm *arm, const ac_board *board, uint32_t boot, uint32_t now_ms) {
+    memset(arm, 0, sizeof *arm);
+    arm->board = board;
+    arm->boot = boot;
+    arm->now_ms = now_ms;
+    end_session(arm); /* its status tells a host that is still there of the restart */
+}
+
+void ac_poll(ac_arm *arm, uint32_t now_ms, const uint8_t *received, size_t length) {
+    uint32_t passed_ms = now_ms - arm->now_ms;
+    arm->now_ms = now_ms;
+    /* Before the bytes: what waited in a buffer through a silence is stale. */
+    if (arm->session && now_ms - arm->heard_ms >= AC_LINK_TIMEOUT_MS) end_session(arm);
+    ac_heat_advance(arm, passed_ms);
+    arm->job.elapsed_ms += passed_ms;
+    for (size_t i = 0; i < length; i++) {
+        uint8_t message_length = ac_decode(&arm->decoder, received[i]);
+        if (message_length) handle(arm, arm->decoder.bytes, message_length);
+    }
+    if (arm->motion.result == AC_RUNNING) {
+        ac_result result = call(arm->handler, arm, &arm->job);
+        if (result != AC_RUNNING) end_motion(arm, result);
+    }
+    if (arm->welcome_due) {
+        arm->welcome_due = !send(arm, put_welcome);
+    } else if (arm->status_due && send(arm, put_status)) {
+        arm->status_due = false;
+        arm->status_count++;
+    }
+}
+
+void ac_trip(ac_arm *arm) {
+    if (arm->wired_stop) return;
+    arm->wired_stop = true;
+    arm->trips++;
+    all_off(arm, AC_WIRED_STOP);
+}
+
+void ac_rearm(ac_arm *arm) {
+    arm->wired_stop = false;
+    arm->status_due = true;
+}

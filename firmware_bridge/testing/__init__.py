@@ -1,0 +1,1 @@
+"""Test benches for firmware. The pytest fixtures are in `firmware_bridge.testing.plugin`."""
