@@ -5,11 +5,11 @@ microphone:
   name: default              # any part of the device's name, or `default` for the system's choice
 
 segmenter:
-  vad_aggressiveness: 1      # WebRTC VAD: 0 lets most through, 3 least
-  margin_db: 6               # how far above the background noise speech must be
+  vad_aggressiveness: 2      # WebRTC VAD: 0 lets most through, 3 least
+  margin_db: 5               # how far above the noise speech must be to go on; twice this to start
   pre_roll_seconds: 0.3      # audio kept from before speech starts
   pause_seconds: 0.16        # silence after which recognition starts
-  end_silence_seconds: 0.5   # silence that ends an utterance; raise it if you pause mid-sentence
+  end_silence_seconds: 0.48  # silence that ends an utterance; raise it if you pause mid-sentence
   max_seconds: 12            # longer utterances are cut
 
 recogniser:

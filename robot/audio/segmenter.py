@@ -1,0 +1,200 @@
+"""Cuts a stream of frames into utterances.
+
+Each utterance gives `Audio` as it arrives, a `Pause` at each short silence, and one `End`. The pieces
+of `Audio` add up to the samples of the `Pause` or `End` that follows them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robot.audio.detector import SILENCE_DBFS, Cues, Detector
+from robot.audio.frames import FRAME_SECONDS, Frame
+from robot.config import SegmenterConfig
+
+# Starting an utterance takes a clear vowel; going on with one takes less.
+_CLEAR_VOICING, _FAINT_VOICING = 2.38, 1.88
+# How far below the talker's loudest vowel a sound may be, and still be theirs.
+_RANGE_DB, _FAINT_RANGE_DB = 24, 16
+_PEAK_FALL_DB = 0.05  # Per frame: voices sink along a sentence.
+_ECHO_DROP_DB, _ECHO_FRAMES = 10, 5  # What falls this fast is the room, not the talker.
+_CONSONANT_FRAMES = 13  # How long speech may go on without voicing.
+_FAINT_START_FRAMES = 35  # How far before the first clear vowel fainter ones are looked for.
+# A rise just as the silence runs out may be the next word, whose vowel needs a moment to show.
+_RISE_DB, _RISE_FRAMES, _GRACE_FRAMES = 10, 8, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    samples: NDArray[np.int16]  # From the pre-roll to the end of the short silence after the speech.
+    first_sample_s: float
+    start_s: float  # Of the speech itself.
+    end_s: float
+    gap: bool  # Audio was lost in or around it, so words may be missing.
+    capped: bool  # It is a piece of something longer than the limit.
+
+
+@dataclass(frozen=True, eq=False)
+class Audio:
+    samples: NDArray[np.int16]
+
+
+@dataclass(frozen=True)
+class Pause:
+    utterance: Utterance
+
+
+@dataclass(frozen=True)
+class End:
+    """Unless `spoke_after_pause`, the samples are those of the last `Pause`. The flags may still differ."""
+
+    utterance: Utterance
+    spoke_after_pause: bool
+
+
+Event = Audio | Pause | End
+
+
+@dataclass
+class _Open:
+    """The utterance in progress. Positions count frames from its pre-roll."""
+
+    start: int
+    last_speech: int
+    last_voiced: int
+    peak_db: float
+    floor_db: float  # From before the speech, which would raise it.
+    capped: bool
+    sent: int = 0
+    paused: bool = False
+    extra_silence: int = 0
+
+
+class Segmenter:
+    def __init__(self, config: SegmenterConfig) -> None:
+        self.level_dbfs = SILENCE_DBFS  # Of the last frame.
+        self._margin_db = config.margin_db
+        self._pre_roll = _frames(config.pre_roll_seconds)
+        self._pause = _frames(config.pause_seconds)
+        self._end_silence = _frames(config.end_silence_seconds)
+        self._max = _frames(config.max_seconds)
+        self._detector = Detector(config.vad_aggressiveness)
+        self._frames: list[Frame] = []
+        self._cues: list[Cues] = []
+        self._open: _Open | None = None
+        self._capped_until_s = -1.0
+
+    @property
+    def in_utterance(self) -> bool:
+        return self._open is not None
+
+    def push(self, frame: Frame) -> list[Event]:
+        cues = self._detector.hear(frame.samples)
+        self.level_dbfs = cues.level_dbfs
+        self._frames.append(frame)
+        self._cues.append(cues)
+        if self._open is None:
+            self._open = self._look_for_start(cues)
+        return self._follow(self._open, cues) if self._open else []
+
+    def flush(self, gap: bool = False) -> list[Event]:
+        """End any open utterance: the input is over or, with `gap`, has broken off."""
+        return self._end(self._open, gap) if self._open else []
+
+    def wait_longer(self, seconds: float) -> None:
+        """Add to the end silence of the present pause, as when the words so far are plainly unfinished."""
+        if self._open and self._open.paused:
+            self._open.extra_silence = _frames(seconds)
+
+    def _look_for_start(self, cues: Cues) -> _Open | None:
+        self._forget(len(self._frames) - _FAINT_START_FRAMES - self._pre_roll - 1)
+        if not (cues.vad and self._clear(cues)):
+            return None
+        now = len(self._frames) - 1
+        earlier = range(max(0, now - _FAINT_START_FRAMES), now)
+        start = next((i for i in earlier if self._voiced(self._cues[i], cues.band_db, cues.floor_db)), now)
+        capped = self._frames[start].time_s < self._capped_until_s
+        dropped = self._forget(start - self._pre_roll)
+        return _Open(start - dropped, now - dropped, now - dropped, cues.band_db, cues.floor_db, capped)
+
+    def _clear(self, cues: Cues) -> bool:
+        return cues.voicing > _CLEAR_VOICING and cues.snr_db > 2 * self._margin_db
+
+    def _voiced(self, cues: Cues, peak_db: float, floor_db: float) -> bool:
+        range_db = _RANGE_DB if self._clear(cues) else _FAINT_RANGE_DB
+        loud = cues.band_db > max(peak_db - range_db, floor_db + self._margin_db)
+        return loud and cues.voicing > _FAINT_VOICING
+
+    def _is_speech(self, state: _Open, cues: Cues, now: int) -> bool:
+        state.peak_db -= _PEAK_FALL_DB
+        state.floor_db = min(state.floor_db, cues.floor_db)
+        if self._voiced(cues, state.peak_db, state.floor_db):
+            state.last_voiced = now
+            if cues.voicing > _CLEAR_VOICING:
+                state.peak_db = max(state.peak_db, cues.band_db)
+        return now - state.last_voiced <= _CONSONANT_FRAMES and cues.band_db > max(
+            state.peak_db - _RANGE_DB,
+            state.floor_db + self._margin_db,
+            max(recent.band_db for recent in self._cues[-_ECHO_FRAMES:]) - _ECHO_DROP_DB,
+        )
+
+    def _follow(self, state: _Open, cues: Cues) -> list[Event]:
+        now = len(self._frames) - 1
+        if self._is_speech(state, cues, now):
+            state.last_speech, state.paused, state.extra_silence = now, False, 0
+            if now >= self._max:
+                state.capped = True
+                return self._end(state)
+        events = self._send(state)
+        silence = now - state.last_speech
+        if silence >= self._pause and not state.paused:
+            state.paused = True
+            events.append(Pause(self._utterance(state)))
+        grace = _GRACE_FRAMES if self._rising(state, cues) else 0
+        if silence >= self._end_silence + state.extra_silence + grace:
+            events += self._end(state)
+        return events
+
+    def _rising(self, state: _Open, cues: Cues) -> bool:
+        lowest_db = min(recent.band_db for recent in self._cues[-_RISE_FRAMES:])
+        return cues.band_db > max(lowest_db + _RISE_DB, state.peak_db - _RANGE_DB)
+
+    def _send(self, state: _Open) -> list[Event]:
+        """Silence beyond a pause is held back until speech resumes."""
+        until = min(len(self._frames), state.last_speech + 1 + self._pause, self._max)
+        new, state.sent = self._frames[state.sent : until], until
+        return [Audio(_join(new))] if new else []
+
+    def _end(self, state: _Open, gap: bool = False) -> list[Event]:
+        events = self._send(state)
+        events.append(End(self._utterance(state, gap), not state.paused))
+        if state.last_speech >= self._max:  # What follows at once is the rest of it, and no whole order.
+            self._capped_until_s = self._frames[-1].time_s + self._end_silence * FRAME_SECONDS
+        self._forget(state.sent)
+        self._open = None
+        return events
+
+    def _utterance(self, state: _Open, gap: bool = False) -> Utterance:
+        frames = self._frames[: state.sent]
+        return Utterance(
+            samples=_join(frames),
+            first_sample_s=frames[0].time_s,
+            start_s=frames[state.start].time_s,
+            end_s=frames[min(state.last_speech, state.sent - 1)].time_s + FRAME_SECONDS,
+            gap=gap or any(frame.gap for frame in self._frames),
+            capped=state.capped,
+        )
+
+    def _forget(self, count: int) -> int:
+        count = max(0, count)
+        del self._frames[:count], self._cues[:count]
+        return count
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds / FRAME_SECONDS)
+
+
+def _join(frames: list[Frame]) -> NDArray[np.int16]:
+    return np.concatenate([frame.samples for frame in frames])
