@@ -1,0 +1,193 @@
+"""Whole dialogues: orders, mixed with talk, control words and orders that must not be obeyed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from robot.training.grammar import orders
+from robot.training.grammar.clauses import Mood, say
+from robot.training.grammar.kitchen import ASIDE, REMARK, Clause, UnfitError
+from robot.training.grammar.phrases import Speaker, tidy
+
+Line = tuple[str, str]
+MAX_WORDS = 34
+_CONTROL_WORDS = {"stop": 8, "riprendi": 3, "ripeti": 3, "sì": 3, "no": 3}
+_WRITTEN_FORMS = {"voi": 45, "tu": 25, "infinitive": 24, "noi": 4, "si": 2}
+_SPOKEN_FORMS = {
+    "tu": 56, "modal": 13, "lead": 6, "noi": 7, "infinitive": 6, "voi": 3, "you": 4, "lei": 1.5, "si": 1.5,
+    "passive": 4,
+}  # fmt: skip
+
+
+def _pick(rng: Random, weights: dict[str, int] | dict[str, float]) -> str:
+    return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def _mood(cook: Speaker, form: str) -> Mood:
+    if form in ("modal", "lead"):
+        return Mood("infinitive", cook.phrase(form), climbs=form == "modal" and cook.chance(0.5))
+    return Mood(form, cook.rng.choice(("va/vanno", "va/vanno", "andrebbe/andrebbero")) * (form == "passive"))
+
+
+def _commands(cook: Speaker) -> str:
+    return " ; ".join(clause.annotation() for clause in cook.kitchen.current)
+
+
+def _padded(cook: Speaker, words: str) -> str:
+    if cook.written:
+        return tidy(cook.phrase("opening.written", 0.3), words)
+    return tidy(cook.phrase("opening", 0.45), words, cook.phrase("closing", 0.15))
+
+
+def _order(build: Callable[[Speaker, Mood], str]) -> Callable[[Speaker, Mood], Line]:
+    def line(cook: Speaker, mood: Mood) -> Line:
+        words = build(cook, mood)
+        return _padded(cook, words), _commands(cook)
+
+    return line
+
+
+def _unobeyed(cook: Speaker, mood: Mood, selection: str = "order", reference: str = "") -> str:
+    """A clause that gives no command. Only the things it says aloud are remembered."""
+    words, clause = say(cook, orders.choose(cook, selection, reference, brief=True), mood)
+    cook.kitchen.current.append(Clause(ASIDE, "", tuple(mark for mark in clause.marks if not mark.implied)))
+    return words
+
+
+def _remark(cook: Speaker, name: str, action: str = ASIDE) -> str:
+    cook.take_marks()
+    words = cook.phrase(name)
+    cook.kitchen.current.append(Clause(action, "", tuple(cook.take_marks())))
+    return words
+
+
+def _negated(cook: Speaker, mood: Mood) -> str:
+    if mood.form in ("voi", "noi", "lei", "si", "passive"):
+        return "non " + _unobeyed(cook, mood, reference="pronoun" * (mood.form == "passive"))
+    if cook.chance(0.1):
+        return "non " + _unobeyed(cook, Mood("infinitive", "", climbs=True), reference="pronoun")
+    return _unobeyed(cook, Mood("infinitive", cook.phrase("negation")))
+
+
+def _conditional(cook: Speaker, mood: Mood) -> str:
+    condition = _remark(cook, "condition")
+    words = _unobeyed(cook, mood)
+    if cook.chance(0.25):
+        words = tidy(words, cook.phrase("link.last"), _unobeyed(cook, mood))
+    return tidy(condition + "," * cook.chance(0.5), words)
+
+
+def _unsupported(cook: Speaker, mood: Mood) -> str:
+    return _unobeyed(cook, mood, "unsupported")
+
+
+def _nothing(reason: str, build: Callable[[Speaker, Mood], str]) -> Callable[[Speaker, Mood], Line]:
+    return lambda cook, mood: (_padded(cook, build(cook, mood)), f"!{reason}")
+
+
+def _condition_last(cook: Speaker, mood: Mood) -> str:
+    return tidy(_unobeyed(cook, mood), _remark(cook, "condition.last"))
+
+
+def _partial(cook: Speaker, mood: Mood) -> Line:
+    """Orders beside a part that is left out."""
+    reason = _pick(cook.rng, {"negation": 3, "condition": 4, "unsupported": 5})
+    build = {"negation": _negated, "condition": _conditional, "unsupported": _unsupported}[reason]
+    current = cook.kitchen.current
+    cook.require(not mood.lead)
+    left_out_first = reason != "condition" and cook.chance(0.4)
+    words = "" if left_out_first else orders.chain(cook, mood, 1 + cook.chance(0.3))
+    left_out = build(cook, mood)
+    notes = [clause.annotation() for clause in current if clause.action != ASIDE]
+    notes.append(f"!{reason}({left_out.replace(',', '')})")
+    link = cook.phrase(f"link.{reason}")
+    words = tidy(words, link, left_out) if words else left_out
+    if left_out_first or (reason == "unsupported" and cook.chance(0.25)):
+        start = len(current)
+        if left_out_first and reason == "unsupported" or cook.chance(0.5):
+            # "forma le polpette e friggile": what was left out still supplies the pronoun.
+            current[-1] = replace(current[-1], action=REMARK)
+        link = "," if reason == "negation" else cook.phrase("link.last")
+        words = tidy(words, link, orders.single(cook, mood, opening=False))
+        notes += [clause.annotation() for clause in current[start:]]
+        current[start - 1] = replace(current[start - 1], action=ASIDE)
+    return _padded(cook, words), " ; ".join(notes)
+
+
+def _remark_and_order(cook: Speaker, mood: Mood) -> Line:
+    """ "L'acqua bolle, butta la pasta"."""
+    remark = _remark(cook, "remark", REMARK)
+    words = orders.single(cook, mood)
+    annotation = " ; ".join(clause.annotation() for clause in cook.kitchen.current[1:])
+    # Beside a command, the remark's words are not in the annotation, so later lines cannot take them up.
+    cook.kitchen.current[0] = replace(cook.kitchen.current[0], action=ASIDE)
+    return _padded(cook, f"{remark}, {words}"), annotation
+
+
+def _narration(cook: Speaker, mood: Mood) -> Line:
+    form = _pick(
+        cook.rng, {"participle": 8, "infinitive": 6, "io": 3, "imperfect": 2, "he": 2, "you": 1, "gerund": 1}
+    )
+    opening, _, lead = cook.phrase(f"told.{form}").partition("_")
+    lead, _, closing = lead.partition("_")
+    reference = "said" if form in ("participle", "gerund") else cook.rng.choice(("said", "said", "pronoun"))
+    words = _unobeyed(cook, Mood(form, lead.strip()), reference=reference)
+    return tidy(cook.phrase("opening.talk", 0.2), opening, words, closing), "!talk"
+
+
+def _talk(cook: Speaker, mood: Mood) -> Line:
+    words = _remark(cook, "remark", REMARK) if cook.chance(0.35) else _remark(cook, "talk")
+    return tidy(cook.phrase("opening.talk", 0.2), words), "!talk"
+
+
+def _control(cook: Speaker, mood: Mood) -> Line:
+    word = _pick(cook.rng, _CONTROL_WORDS)
+    if word == "stop" and cook.chance(0.12):
+        return _unobeyed(cook, Mood("infinitive", cook.phrase("cease"))), word
+    words = cook.phrase(word)
+    if " " not in words and cook.chance(0.25):
+        words = " ".join([words] * cook.rng.choice((2, 2, 3)))
+    return tidy(cook.phrase(f"before.{word}", 0.3), words, cook.phrase(f"after.{word}", 0.3)), word
+
+
+# How often each kind of line is drawn, in speech and in a written recipe.
+_KINDS: tuple[tuple[Callable[[Speaker, Mood], Line], float, float], ...] = (
+    (_order(orders.sequence), 66, 72),
+    (_order(orders.shared_object), 2, 7),
+    (_order(orders.gapped), 2.5, 5),
+    (_order(orders.before_after), 2, 3),
+    (_order(orders.corrected_verb), 1.2, 0),
+    (_order(orders.verbless), 11, 0),
+    (_remark_and_order, 2, 0),
+    (_partial, 4, 9),
+    (_nothing("negation", _negated), 2.5, 1),
+    (_nothing("condition", _conditional), 2, 4),
+    (_nothing("condition", _condition_last), 0.7, 0.7),
+    (_nothing("unsupported", _unsupported), 1.5, 3),
+    (_nothing("unsupported", lambda cook, mood: _remark(cook, "request")), 0.7, 0),
+    (_narration, 3, 0),
+    (_talk, 3.5, 0),
+    (lambda cook, mood: (tidy(_remark(cook, "talk.written")), "!talk"), 0, 2),
+    (_control, 4, 0),
+)
+_BUILDERS, _SPOKEN_SHARES, _WRITTEN_SHARES = zip(*_KINDS, strict=True)
+
+
+def generate(rng: Random) -> list[Line]:
+    """One dialogue of 4 to 20 lines, as (utterance, annotation) pairs in the corpus format."""
+    cook = Speaker(rng, written=rng.random() < 0.35)
+    habit = _pick(rng, _WRITTEN_FORMS if cook.written else _SPOKEN_FORMS)
+    lines: list[Line] = []
+    length = rng.randint(4, 20)
+    while len(lines) < length:
+        form = habit if cook.written or cook.chance(0.3) else _pick(rng, _SPOKEN_FORMS)
+        build = rng.choices(_BUILDERS, _WRITTEN_SHARES if cook.written else _SPOKEN_SHARES)[0]
+        try:
+            utterance, annotation = build(cook, _mood(cook, form))
+            cook.require(0 < len(utterance.split()) <= MAX_WORDS)
+        except UnfitError:
+            cook.kitchen.current.clear()
+            continue
+        lines.append((utterance, annotation))
+        cook.kitchen.end_line()
+    return lines

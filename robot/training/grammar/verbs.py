@@ -1,0 +1,103 @@
+"""Italian verbs in the forms that give, report or ask about an order, with their clitics."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+# "tu", "voi", "noi" and "lei" are imperative; "io", "you", "he" and "they" are present indicative.
+FORMS = ("tu", "voi", "noi", "infinitive", "gerund", "lei", "you", "he", "they", "io", "imperfect")
+_ENDINGS = {
+    "are": "a ate iamo are ando i i a ano o ava at",
+    "ere": "i ete iamo ere endo a i e ono o eva ut",
+    "ire": "i ite iamo ire endo a i e ono o iva it",
+    "isc": "isci ite iamo ire endo isca isci isce iscono isco iva it",
+}
+_WITHOUT_ISC = ("prire", "bollire", "servire", "empire", "vertire", "cucire")
+# The end of an infinitive: its regular stand-in, and the stem before -a, -o and -ono.
+_STEMS = {
+    "porre": ("ponere", "pong"),
+    "durre": ("ducere", "duc"),
+    "trarre": ("traere", "tragg"),
+    "gliere": ("gliere", "lg"),
+    "cuocere": ("cuocere", "cuoci"),
+    "spegnere": ("spegnere", "speng"),
+}
+_PARTICIPLES = {
+    "porre": "post", "durre": "dott", "trarre": "tratt", "gliere": "lt", "cuocere": "cott",
+    "spegnere": "spent", "mettere": "mess", "endere": "es", "rompere": "rott", "prire": "pert",
+    "ngere": "nt", "ergere": "ers", "argere": "ars", "orgere": "ort", "friggere": "fritt",
+    "idere": "is", "udere": "us", "fondere": "fus", "muovere": "moss", "olgere": "olt",
+    "correggere": "corrett", "stringere": "strett", "mescere": "mesciut",
+}  # fmt: skip
+_IRREGULAR = {
+    "fare": "fai fate facciamo fare facendo faccia fai fa fanno faccio faceva fatt",
+    "dare": "dai date diamo dare dando dia dai dà danno do dava dat",
+    "avviare": "avvia avviate avviamo avviare avviando avvii avvii avvia avviano avvio avviava avviat",
+    "riempire": "riempi riempite riempiamo riempire riempiendo riempia riempi riempie riempiono riempio"
+    " riempiva riempit",
+}
+_ENCLITIC_FORMS = ("tu", "voi", "noi", "infinitive", "gerund")
+
+
+def _attach(stem: str, ending: str, hard: bool) -> str:
+    if ending[0] == "i" and stem[-1] == "i":
+        return stem + ending[1:]
+    return stem + "h" + ending if hard and ending[0] == "i" and stem[-1] in "cg" else stem + ending
+
+
+@cache
+def conjugate(lemma: str) -> dict[str, str]:
+    """Each of `FORMS`, and the participle without its last vowel."""
+    names = (*FORMS, "participle")
+    if lemma in _IRREGULAR:
+        return dict(zip(names, _IRREGULAR[lemma].split(), strict=True))
+    end = next((end for end in _STEMS if lemma.endswith(end)), "")
+    regular = lemma.removesuffix(end) + _STEMS[end][0] if end else lemma
+    kind = "isc" if regular.endswith("ire") and not regular.endswith(_WITHOUT_ISC) else regular[-3:]
+    words = [_attach(regular[:-3], ending, kind == "are") for ending in _ENDINGS[kind].split()]
+    forms = dict(zip(names, words, strict=True), infinitive=lemma)
+    if end:
+        strong = lemma.removesuffix(end) + _STEMS[end][1]
+        forms.update(lei=strong + "a", io=strong + "o", they=strong + "ono")
+    if end := max((end for end in _PARTICIPLES if lemma.endswith(end)), key=len, default=""):
+        forms["participle"] = lemma.removesuffix(end) + _PARTICIPLES[end]
+    return forms
+
+
+def inflect(lemma: str, form: str, clitic: str = "") -> str:
+    """A form ("participle-a" for "tagliata") with its clitic, which is apart ("ce la") if it leads."""
+    if form.startswith("participle"):
+        word = conjugate(lemma)["participle"] + form[-1]
+    else:
+        word = conjugate(lemma)[form]
+    if not clitic:
+        return word
+    if form not in _ENCLITIC_FORMS:
+        return f"{clitic} {word}"
+    clitic = clitic.replace(" ", "")
+    if form == "infinitive":
+        word = word[:-2] if word.endswith("rre") else word[:-1]
+    elif word in ("fai", "dai"):
+        word = word[:2] + ("" if clitic.startswith("gli") else clitic[0])
+    return word + clitic
+
+
+@dataclass(frozen=True)
+class Verb:
+    """`tirare_fuori` is named by its first word, `fare+cuocere` by its last, and `-` is no verb."""
+
+    lemma: str
+    tail: str
+    named_by_tail: bool
+
+    @classmethod
+    def parse(cls, entry: str) -> "Verb":
+        lemma, _, tail = entry.replace("+", " ").replace("_", " ").partition(" ")
+        return cls("" if lemma == "-" else lemma, tail, "+" in entry)
+
+    def say(self, form: str, clitic: str = "") -> tuple[str, str]:
+        """All the words, and the one that names the action."""
+        if not self.lemma:
+            return "", ""
+        head = inflect(self.lemma, form, clitic)
+        return f"{head} {self.tail}".strip(), re.split("[ ']", self.tail if self.named_by_tail else head)[-1]
