@@ -1,0 +1,114 @@
+"""Frames that a Link would never send, on the simulated arm, the sketch in simavr, or a real board."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from firmware_bridge import Action, Command, Result
+from firmware_bridge.command import MAX_SLOT_BYTES
+from firmware_bridge.frames import encode_frame
+from firmware_bridge.messages import Hello, Ping, Status, Stop
+from firmware_bridge.testing.waiting import wait_until
+from firmware_bridge.testing.wire import Wire
+
+HELLO = Hello(1, 1234)
+
+
+@pytest.fixture
+def wire(port):
+    with Wire(port) as wire:
+        wire.greet(HELLO)
+        yield wire
+
+
+def heat_on(status):
+    return any(status.heaters[::4])
+
+
+def test_stray_bytes_move_nothing(wire, stir):
+    order = encode_frame(wire.order(1, stir).encode())
+    for stray in (
+        b"AT\r",
+        b"AT+GCAP\r\n~\x00x\xf0~",
+        random.Random(1).randbytes(400),
+        order[:-3],
+        order.replace(b"ciot", b"ciet"),
+    ):
+        wire.write(stray)
+        status = wire.status()
+        assert (status.session, status.taken, status.motion_result) == (wire.session, 0, Result.NONE)
+    assert status.bad_frames >= 5
+
+
+def test_a_repeated_order_does_not_run_again(wire, light):
+    lighting = wire.order(1, light)
+    wire.send(lighting)
+    assert heat_on(wire.status())
+    wire.send(wire.order(2, Command(Action.SPEGNERE, light.objects)))
+    wire.send(lighting)
+    assert not heat_on(wire.status())
+
+
+def test_an_order_out_of_turn_or_of_another_session_is_ignored(wire, stir):
+    wire.send(wire.order(2, stir), replace(wire.order(1, stir), session=wire.session ^ 1))
+    assert wire.status().taken == 0
+
+
+def test_a_stop_rules_out_the_order_before_it(wire, stir):
+    wire.send(Stop(wire.session, 2), wire.order(1, stir))
+    status = wire.status()
+    assert (status.taken, status.motion_result) == (2, Result.NONE)
+
+
+def test_a_stop_from_anyone_halts(wire, stir):
+    wire.send(wire.order(1, stir), Stop(0, 0))
+    assert wire.status().motion_result == Result.STOPPED
+
+
+def test_a_second_motion_is_refused(wire, stir):
+    wire.send(wire.order(1, stir), wire.order(2, stir))
+    status = wire.status()
+    assert (status.motion_number, status.motion_result) == (1, Result.RUNNING)
+    assert (status.instant_number, status.instant_result) == (2, Result.BUSY)
+
+
+def test_what_it_cannot_read_in_full_it_does_not_do(wire, stir):
+    for number, change, reason in [
+        (1, {"action": 200}, Result.UNSUPPORTED),
+        (2, {"slots": b"\x63\x01x"}, Result.MALFORMED),
+        (3, {"slots": b"\x03\x09ab"}, Result.MALFORMED),
+    ]:
+        wire.send(replace(wire.order(number, stir), **change))
+        status = wire.status()
+        assert (status.instant_number, status.instant_result, status.motion_number) == (number, reason, 0)
+
+
+def test_the_longest_order_arrives_whole(wire, stir):
+    room = MAX_SLOT_BYTES - len(wire.order(1, stir).slots) - 2
+    wire.send(wire.order(1, replace(stir, manner="b" * room)))
+    assert wire.status().motion_result == Result.RUNNING
+
+
+def test_another_version_gets_an_answer_but_no_session(wire):
+    assert wire.greet(Hello(99, 5)).version == 1
+    assert wire.session == 0
+
+
+def test_silence_ends_the_session_and_replaying_it_moves_nothing(wire, stir, light):
+    recording = [wire.order(1, light), wire.order(2, stir)]
+    wire.send(*recording)
+    assert wire.status().motion_result == Result.RUNNING
+    status = wait_until(lambda: (s := wire.ask(Ping(0), Status)).session == 0 and s, "the session to end")
+    assert (status.motion_result, heat_on(status)) == (Result.STOPPED, False)
+    wire.greet(HELLO)
+    wire.send(*recording)
+    assert wire.status().taken == 0
+
+
+def test_the_firmware_itself_refuses_orders_under_the_wired_stop(rig, wire, light):
+    rig.trip_wired_stop()
+    wire.greet()
+    wire.send(wire.order(1, light))
+    assert wire.status().instant_result == Result.WIRED_STOP
+    assert not rig.heat_on
