@@ -8,7 +8,8 @@ from robot.training.grammar.lexicon import Noun
 from robot.training.grammar.phrases import Speaker, tidy
 from robot.training.grammar.verbs import Verb
 
-_PREPARING = ("tagliare", "sbucciare", "lavare", "prendere", "grattare", "spremere", "schiacciare")
+PREPARING = ("tagliare", "sbucciare", "lavare", "grattare", "spremere", "schiacciare", "passare")
+_ONLY_IN = {"impastare": "dough,powder,whole,bowl,machine", "scoprire": "vessel,dough,mixture"}
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ def _refer(cook: Speaker, frame: Frame, reference: str) -> tuple[str, str]:
             ):
                 # "Taglia le zucchine e cuoci" could mean them as well as the pan.
                 stirs = frame.action in ("mescolare", "coprire", "aggiungere")
-                cook.require(not kitchen.current and (stirs or last.action not in _PREPARING))
-            if held and frame.action == "impastare":
-                cook.require(fit(held, "dough,powder,whole,bowl,machine"))
+                cook.require(not kitchen.current and (stirs or last.action not in (*PREPARING, "prendere")))
+            if held and frame.action in _ONLY_IN:
+                cook.require(fit(held, _ONLY_IN[frame.action]))
             cook.marks += marks
         elif "appliance" in target.flags:
             cook.marks += kitchen.appliance(target.role, target.tags)
@@ -87,12 +88,13 @@ def _refer(cook: Speaker, frame: Frame, reference: str) -> tuple[str, str]:
         cook.topic = _agreeing(ending(nouns) if nouns else "o")
         return "", "gli" if target.preposition == "a" and cook.chance(0.3) else ""
     cook.require(not target.preposition and "unsaid" not in target.flags)
-    if kitchen.is_cold():
+    options = kitchen.antecedents(target.tags)
+    if not options:
         cook.topic = _agreeing(cook.rng.choice("oaie"))
+        cook.require(kitchen.is_cold())
+        cook.require(all(noun.ending != cook.topic.ending for noun in kitchen.mentioned("appliance")))
         cook.marks.append(Mark(target.role, "#"))
         return "", "l" + cook.topic.ending
-    options = kitchen.antecedents(target.tags)
-    cook.require(bool(options))
     nouns = options[0] if cook.chance(0.7) else cook.rng.choice(options)
     cook.marks += implied(target.role, nouns)
     cook.topic = _agreeing(ending(nouns))
@@ -123,16 +125,34 @@ def _slots(cook: Speaker, frame: Frame, brief: bool) -> list[str]:
     return slots
 
 
+def _with_companion(marks: list[Mark], own: int) -> list[Mark]:
+    """In "rosola la cipolla con un filo d'olio" a quantity makes two commands of one list."""
+    if any(mark.group is not None for mark in marks):
+        raise UnfitError
+    if all(mark.role != "q" for mark in marks):
+        return marks
+    return [replace(m, group=int(i >= own)) if m.role in "qo" else m for i, m in enumerate(marks)]
+
+
 def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> Draft:
     """`reference` is how the direct object is given: said, dislocated, pronoun or omitted."""
     flags = frame.target.flags
     cook.take_marks()
     cook.require("wet" not in flags or reference == "said" or not cook.kitchen.mentioned("turn"))
     direct, clitic = _refer(cook, frame, reference)
+    own = len(cook.marks)
     slots = _slots(cook, frame, brief)
     marks = cook.take_marks()
+    if frame.target.role == "o" and own and any(mark.role == "o" for mark in marks[own:]):
+        cook.require(reference == "said")
+        marks = _with_companion(marks, own)
     things = tuple(mark.noun for mark in marks if mark.role == "o" and mark.noun)
     cook.require(not any(mark.role != "o" and mark.noun in things for mark in marks))
+    inside = any(
+        mark.role == "p" and mark.noun and not mark.noun.tags & {"appliance", "surface", "store"}
+        for mark in marks
+    )
+    cook.require(not (inside and reference == "omitted" and fit(things, "vessel,machine")))
     placed = any(mark.role == "p" for mark in marks)
     if "ci" in flags and not placed and clitic[:1] in ("", "l") and cook.chance(0.16):
         place = "v" if cook.written and cook.chance(0.7) else "c"
@@ -141,10 +161,17 @@ def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> D
         direct = f"{pointer} {direct}" if reference == "said" else direct
         slots = slots if reference == "said" else [pointer, *slots]
         marks.append(Mark("p", "*"))
+    elif "ne" in flags and not placed and cook.chance(0.25):
+        last = cook.kitchen.last()
+        cook.require(last is not None and fit(last.nouns("o"), "solid"))
+        marks += cook.kitchen.subject("p", "solid")
+        clitic = "ne" if cook.written or cook.chance(0.3) else cook.rng.choice(("gli", "ci"))
     elif frame.action == "aggiungere" and not placed:
         marks.append(Mark("p", "*"))
-    elif not cook.written and clitic[:1] in ("", "l") and cook.chance(0.2 if "mi" in flags else 0.03):
-        if frame.verbs[0].lemma and not frame.target.preposition and (direct or clitic):
+    elif (direct or clitic) and clitic[:1] in ("", "l") and not cook.written:
+        # "Passami il sugo" would be a request to hand it over.
+        allowed = frame.verbs[0].lemma and not frame.target.preposition and frame.action != "passare"
+        if allowed and cook.chance(0.2 if "mi" in flags else 0.03):
             clitic = f"me {clitic}" if clitic else "mi"
     if "me" in flags and not clitic.startswith("m"):
         clitic = f"me {clitic}" if clitic else "mi"
@@ -174,7 +201,7 @@ def verb_words(plan: Draft, verb: Verb, mood: Mood) -> tuple[str, str]:
     if mood.form == "passive":
         if clitic != "l" + topic.ending:
             raise UnfitError
-        words, name = verb.say(f"participle-{topic.ending}")
+        words, name = verb.say("infinitive" if mood.lead.endswith("da") else f"participle-{topic.ending}")
         return f"{mood.lead.split('/')[topic.plural]} {words}", name
     if mood.form == "participle":
         # "dopo averle lavate", "le ho lavate"
@@ -196,7 +223,7 @@ def arrange(cook: Speaker, plan: Draft, verb: str, opening: bool) -> str:
     """Put the words in order. A slot is moved before the verb only at the opening of a sentence."""
     slots, front, direct = list(plan.slots), "", plan.direct
     if plan.reference == "dislocated":
-        if cook.chance(0.8) or " va" in f" {verb}":
+        if cook.chance(0.8):
             front, direct = direct, ""
     elif slots and opening and cook.chance(0.15):
         movable = slots[0].split()[:1] in (["in"], ["nella"], ["nel"], ["con"], ["per"], ["sul"], ["sulla"])

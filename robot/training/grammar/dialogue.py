@@ -1,6 +1,6 @@
 """Whole dialogues: orders, mixed with talk, control words and orders that must not be obeyed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from random import Random
 
@@ -12,21 +12,21 @@ from robot.training.grammar.phrases import Speaker, tidy
 Line = tuple[str, str]
 MAX_WORDS = 34
 _CONTROL_WORDS = {"stop": 8, "riprendi": 3, "ripeti": 3, "sì": 3, "no": 3}
-_WRITTEN_FORMS = {"voi": 45, "tu": 25, "infinitive": 24, "noi": 4, "si": 2}
+_WRITTEN_FORMS = {"voi": 45, "tu": 25, "infinitive": 24, "noi": 4, "si": 2, "passive": 0.5}
 _SPOKEN_FORMS = {
     "tu": 56, "modal": 13, "lead": 6, "noi": 7, "infinitive": 6, "voi": 3, "you": 4, "lei": 1.5, "si": 1.5,
-    "passive": 4,
+    "passive": 4.5, "wish": 1,
 }  # fmt: skip
 
 
-def _pick(rng: Random, weights: dict[str, int] | dict[str, float]) -> str:
+def _pick(rng: Random, weights: Mapping[str, float]) -> str:
     return rng.choices(list(weights), list(weights.values()))[0]
 
 
 def _mood(cook: Speaker, form: str) -> Mood:
     if form in ("modal", "lead"):
         return Mood("infinitive", cook.phrase(form), climbs=form == "modal" and cook.chance(0.5))
-    return Mood(form, cook.rng.choice(("va/vanno", "va/vanno", "andrebbe/andrebbero")) * (form == "passive"))
+    return Mood(form, cook.phrase(form) if form in ("passive", "wish") else "")
 
 
 def _commands(cook: Speaker) -> str:
@@ -64,6 +64,10 @@ def _remark(cook: Speaker, name: str, action: str = ASIDE) -> str:
 def _negated(cook: Speaker, mood: Mood) -> str:
     if mood.form in ("voi", "noi", "lei", "si", "passive"):
         return "non " + _unobeyed(cook, mood, reference="pronoun" * (mood.form == "passive"))
+    if cook.kitchen.current and cook.chance(0.4):
+        return "senza " + _unobeyed(
+            cook, Mood("infinitive"), reference=cook.rng.choice(("omitted", "pronoun"))
+        )
     if cook.chance(0.1):
         return "non " + _unobeyed(cook, Mood("infinitive", "", climbs=True), reference="pronoun")
     return _unobeyed(cook, Mood("infinitive", cook.phrase("negation")))
@@ -99,8 +103,8 @@ def _partial(cook: Speaker, mood: Mood) -> Line:
     words = "" if left_out_first else orders.chain(cook, mood, 1 + cook.chance(0.3))
     left_out = build(cook, mood)
     notes = [clause.annotation() for clause in current if clause.action != ASIDE]
-    notes.append(f"!{reason}({left_out.replace(',', '')})")
-    link = cook.phrase(f"link.{reason}")
+    notes.append(f"!{reason}({left_out.replace(', ', ' ')})")
+    link = "" if left_out.startswith("senza") else cook.phrase(f"link.{reason}")
     words = tidy(words, link, left_out) if words else left_out
     if left_out_first or (reason == "unsupported" and cook.chance(0.25)):
         start = len(current)
@@ -115,7 +119,7 @@ def _partial(cook: Speaker, mood: Mood) -> Line:
 
 
 def _remark_and_order(cook: Speaker, mood: Mood) -> Line:
-    """ "L'acqua bolle, butta la pasta"."""
+    """As in "L'acqua bolle, butta la pasta"."""
     remark = _remark(cook, "remark", REMARK)
     words = orders.single(cook, mood)
     annotation = " ; ".join(clause.annotation() for clause in cook.kitchen.current[1:])
@@ -130,7 +134,9 @@ def _narration(cook: Speaker, mood: Mood) -> Line:
     )
     opening, _, lead = cook.phrase(f"told.{form}").partition("_")
     lead, _, closing = lead.partition("_")
-    reference = "said" if form in ("participle", "gerund") else cook.rng.choice(("said", "said", "pronoun"))
+    reference = (
+        "said" if form in ("participle", "gerund", "he") else cook.rng.choice(("said", "said", "pronoun"))
+    )
     words = _unobeyed(cook, Mood(form, lead.strip()), reference=reference)
     return tidy(cook.phrase("opening.talk", 0.2), opening, words, closing), "!talk"
 
@@ -158,6 +164,7 @@ _KINDS: tuple[tuple[Callable[[Speaker, Mood], Line], float, float], ...] = (
     (_order(orders.before_after), 2, 3),
     (_order(orders.corrected_verb), 1.2, 0),
     (_order(orders.verbless), 11, 0),
+    (_order(orders.needed), 0.8, 0),
     (_remark_and_order, 2, 0),
     (_partial, 4, 9),
     (_nothing("negation", _negated), 2.5, 1),

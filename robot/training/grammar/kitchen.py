@@ -40,6 +40,12 @@ class Clause:
     def nouns(self, role: str) -> tuple[Noun, ...]:
         return tuple(mark.noun for mark in self.marks if mark.role == role and mark.noun)
 
+    @property
+    def dresses(self) -> bool:
+        """It seasons or garnishes its place, which stays the thing in hand."""
+        inverse = self.frame is not None and self.frame.target.role == "p"
+        return inverse or (self.action == "aggiungere" and fit(self.nouns("o"), "season"))
+
     def has(self, text: str) -> bool:
         return any(mark.text == text for mark in self.marks)
 
@@ -86,7 +92,13 @@ class Kitchen:
         return next(self.recent(), None)
 
     def is_cold(self) -> bool:
-        return not any(clause.action != ASIDE or clause.nouns("o") for clause in self.recent())
+        """Nothing that can be handled has been named."""
+        return not any(
+            mark.text != "#" and not (mark.noun and "appliance" in mark.noun.tags)
+            for clause in self.recent()
+            for mark in clause.marks
+            if mark.role in "op"
+        )
 
     def mentioned(self, tags: str) -> list[Noun]:
         nouns = (mark.noun for clause in self.recent() for mark in clause.marks if mark.noun)
@@ -94,14 +106,18 @@ class Kitchen:
 
     def antecedents(self, tags: str) -> list[tuple[Noun, ...]]:
         """What a pronoun could stand for, latest first: nothing nearer may agree with it."""
-        found, taken = [], set()
+        found: list[tuple[Noun, ...]] = []
+        taken = set()
         for clause in islice(self.recent(), _PRONOUN_REACH_CLAUSES):
+            if clause.action == ASIDE and any(m.role == "o" and not m.noun for m in clause.marks):
+                break
             for role in "op":
-                nouns = clause.nouns(role)
-                if not nouns:
+                if not (nouns := clause.nouns(role)):
                     continue
-                fits = fit(nouns, tags) and nouns[0].text != "tutto"
-                if fits and clause.action != ASIDE and ending(nouns) not in taken:
+                fits = fit(nouns, tags)
+                # What went into a dish is seldom spoken of again.
+                spent = nouns[0].text == "tutto" or (clause.dresses if role == "o" else fit(nouns, "season"))
+                if fits and not spent and clause.action != ASIDE and ending(nouns) not in taken:
                     found.append(nouns)
                 if fits or not fit(nouns, "season,part,appliance,store,surface"):
                     taken.add(ending(nouns))
@@ -111,9 +127,7 @@ class Kitchen:
         """The thing last handled, for a verb with no object: "taglia a cubetti"."""
         for clause in self.recent():
             nouns = clause.nouns("o")
-            if clause.action == "aggiungere" and (not nouns or fit(nouns, "season")):
-                nouns = clause.nouns("p")
-            elif fit(nouns, "part"):
+            if clause.dresses or fit(nouns, "part"):
                 nouns = clause.nouns("p")
             if clause.action == ASIDE and nouns:
                 break
@@ -127,7 +141,8 @@ class Kitchen:
 
     def vessel(self) -> Noun | None:
         for clause in self.recent():
-            vessels = [n for role in "po" for n in clause.nouns(role) if n.tags & {"vessel", "machine"}]
+            vessels = [noun for noun in clause.nouns("p") if noun.tags & {"vessel", "machine"}]
+            vessels += [noun for noun in clause.nouns("o") if "vessel" in noun.tags]
             leaves = clause.frame is not None and "leaves" in clause.frame.target.flags
             if vessels and (leaves or clause.action in (ASIDE, "lavare") or len(vessels) > 1):
                 raise UnfitError
@@ -169,18 +184,17 @@ class Kitchen:
         cooking = False
         for clause in self.recent():
             nouns = tuple(n for slot in "opt" for n in clause.nouns(slot) if "switch" in n.tags)
-            if nouns or clause.has("forno"):
-                if clause.action in (ASIDE, "spegnere") or cooking and not fit(nouns, "flame"):
+            if nouns:
+                stale = clause.action in (ASIDE, "spegnere") or (cooking and not fit(nouns, "flame"))
+                if stale or not fit(nouns[:1], tags):
                     raise UnfitError
-                if fit(nouns[:1], tags):
-                    return implied(role, nouns[:1])
-                if nouns or "heat" not in tags:
-                    raise UnfitError
-                return [Mark(role, "forno", implied=True)]
+                return implied(role, nouns[:1])
             cooking = cooking or clause.action == "cuocere"
         if cooking and "heat" in tags:
             return [Mark(role, "fuoco", implied=True)]
-        return self._missing(role)
+        if self.mentioned("pan,mixture") or any(clause.action in _IN_THE_POT for clause in self.recent()):
+            raise UnfitError
+        return [Mark(role, "#")]
 
     def _missing(self, role: str) -> list[Mark]:
         if not self.is_cold():

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from robot.training.grammar.sections import read_sections
 from robot.training.grammar.frames import verb_synonyms
+from robot.training.grammar.sections import read_sections
 
 __all__ = ["FOODS", "TOOLS", "VESSELS", "Noun", "articulate", "indefinite", "tagged", "verb_synonyms"]
 
 _COMPLEMENT = re.compile(r"(di|a|da|in|per|al|dal|dai|del|dei|della|fuori|[A-Z].*|\w+'.*)$")
-_INVARIABLE = {"non", "ben", "già", "più", "bio", "noce", "abate", "cappuccio", "cuore"}
+_INVARIABLE = {"non", "ben", "già", "più", "bio", "noce", "abate", "cuore"}
 _IMPURE_ONSET = re.compile(r"s[^aeiou]|z|gn|ps|x|y")
 _STEMS = {"di": "de", "a": "a", "da": "da", "in": "ne", "su": "su"}
 _PLURAL_ENDINGS = (
     ("ccia", "cce"), ("ncia", "nce"), ("scia", "sce"), ("ca", "che"), ("ga", "ghe"), ("a", "e"),
-    ("io", "i"), ("gico", "gici"), ("co", "chi"), ("go", "ghi"), ("o", "i"), ("e", "i"),
+    ("io", "i"), ("gico", "gici"), ("stico", "stici"), ("co", "chi"), ("go", "ghi"), ("o", "i"), ("e", "i"),
 )  # fmt: skip
 
 
@@ -33,6 +33,15 @@ class Noun:
         """The vowel of an adjective, participle or pronoun that agrees with this noun."""
         return "oaie"[self.feminine + 2 * self.plural]
 
+    @property
+    def is_one(self) -> bool:
+        """One countable thing, which needs an article: not "uova" or "farina"."""
+        return "count" in self.tags and not self.plural
+
+    def after(self, stem: str) -> "Noun":
+        """The noun behind an adjective such as "altr-", to be given an article."""
+        return replace(self, text=f"{stem}{self.ending} {self.text}")
+
     def modified(self, modifier: str) -> "Noun":
         if self.feminine:
             modifier = _inflect(modifier, (("o", "a"),))
@@ -48,9 +57,9 @@ def _inflect(phrase: str, endings: tuple[tuple[str, str], ...]) -> str:
     for index, word in enumerate(words):
         if _COMPLEMENT.match(word):
             break
-        if word not in _INVARIABLE or word == phrase or (index == 0 and word == "noce"):
+        if word not in _INVARIABLE and not word.endswith("mente") or (index, word) == (0, "noce"):
             words[index] = next((word[: -len(a)] + b for a, b in endings if word.endswith(a)), word)
-    return phrase if phrase == "bio" else " ".join(words)
+    return " ".join(words)
 
 
 def _join(word: str, text: str) -> str:
@@ -119,6 +128,13 @@ def tagged(tags: str) -> tuple[Noun, ...]:
     """The nouns that have any of the comma-separated tags."""
     wanted = set(tags.split(","))
     return tuple(noun for noun in _NOUNS if noun.tags & wanted)
+
+
+@cache
+def look_up(text: str) -> Noun | None:
+    """The noun whose name begins these words: "forno" for "forno già caldo"."""
+    head = text.split()[0]
+    return next((replace(noun, text=text, modifiers=()) for noun in _NOUNS if noun.text == head), None)
 
 
 FOODS, VESSELS, TOOLS = (

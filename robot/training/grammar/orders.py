@@ -5,19 +5,18 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 
-from robot.training.grammar.clauses import Draft, Mood, arrange, draft, say, verb_words
+from robot.training.grammar.clauses import PREPARING, Draft, Mood, arrange, draft, say, verb_words
 from robot.training.grammar.frames import FRAMES, Frame
 from robot.training.grammar.kitchen import UnfitError, fit
-from robot.training.grammar.phrases import Speaker, tidy
+from robot.training.grammar.phrases import PHRASES, Speaker, tidy
 
 _ATTEMPTS = 12
 _REFERENCES = ("said", "dislocated", "pronoun", "omitted")
-_PREPARING = ("lavare", "sbucciare", "tagliare", "grattare", "schiacciare", "spremere", "passare")
 _SELECTIONS: dict[str, Callable[[Frame], bool]] = {
     "order": lambda frame: frame.action != "unsupported" and bool(frame.verbs[0].lemma),
     "unsupported": lambda frame: frame.action == "unsupported",
     "verbless": lambda frame: not frame.verbs[0].lemma,
-    "preparing": lambda frame: frame.action in _PREPARING and not frame.target.preposition,
+    "preparing": lambda frame: frame.action in PREPARING and not frame.target.preposition,
     "gerund": lambda frame: "gerund" in frame.target.flags,
     "shared": lambda frame: "again" in frame.target.flags,
 }
@@ -50,7 +49,7 @@ def add(cook: Speaker, plan: Draft, mood: Mood, opening: bool = False) -> str:
 
 def _following(mood: Mood) -> Mood:
     """In "devi lavare e tagliare" the second verb has no lead of its own."""
-    return Mood("infinitive") if mood.form == "infinitive" else mood
+    return Mood(mood.form) if mood.form in ("infinitive", "wish") else mood
 
 
 def single(cook: Speaker, mood: Mood, opening: bool = True, brief: bool = False) -> str:
@@ -58,19 +57,16 @@ def single(cook: Speaker, mood: Mood, opening: bool = True, brief: bool = False)
     if reference and cook.kitchen.current:
         reference = "pronoun"
     plan = choose(cook, reference=reference, brief=brief)
-    if "keep" in plan.frame.target.flags and mood.form in ("tu", "voi", "noi", "infinitive"):
-        if not mood.climbs and cook.chance(0.12):
-            mood = Mood("infinitive", tidy(mood.lead, cook.phrase(f"keep.{mood.form}")))
+    can_keep = "keep" in plan.frame.target.flags and f"keep.{mood.form}" in PHRASES and not mood.lead
+    if can_keep and cook.chance(0.12):
+        mood = Mood("infinitive", cook.phrase(f"keep.{mood.form}"))
     words = add(cook, plan, mood, opening)
     if plan.frame.action in ("cuocere", "aggiungere") and cook.chance(0.12 if cook.written else 0.04):
         stirring = choose(cook, "gerund", cook.rng.choice(("omitted", "omitted", "pronoun")))
         gerund = Mood("infinitive", "continuando a") if cook.chance(0.15) else Mood("gerund")
         return tidy(words + "," * cook.chance(0.5), add(cook, stirring, gerund))
-    purpose = f"purpose.{plan.frame.action}" if plan.frame.action in _WITH_PURPOSE else "purpose"
-    return tidy(words, cook.phrase(purpose, 0.05))
-
-
-_WITH_PURPOSE = ("aggiungere", "mescolare", "cuocere", "tagliare", "coprire", "lavare", "abbassare", "alzare")
+    purpose = f"purpose.{plan.frame.action}"
+    return tidy(words, cook.phrase(purpose if purpose in PHRASES else "purpose", 0.05))
 
 
 def chain(cook: Speaker, mood: Mood, count: int, words: str = "") -> str:
@@ -104,7 +100,7 @@ def _partner(cook: Speaker, plan: Draft, selection: str) -> Frame:
 
 
 def shared_object(cook: Speaker, mood: Mood) -> str:
-    """ "Lava e taglia le zucchine"."""
+    """As in "Lava e taglia le zucchine"."""
     plan = choose(cook, "shared", "said")
     cook.require(not plan.clitic and plan.frame.action not in ("prendere", "aggiungere"))
     marks = tuple(mark for mark in plan.marks if mark.role in "qo")
@@ -124,7 +120,7 @@ def shared_object(cook: Speaker, mood: Mood) -> str:
 
 
 def gapped(cook: Speaker, mood: Mood) -> str:
-    """ "Taglia le carote a rondelle e le zucchine a cubetti"."""
+    """As in "Taglia le carote a rondelle e le zucchine a cubetti"."""
     first = choose(cook, "shared", "said")
     cook.require(len(first.slots) == 1 and len(first.clause("").nouns("o")) == 1)
     verb, name = verb_words(first, first.frame.verb(cook.rng), mood)
@@ -139,7 +135,7 @@ def gapped(cook: Speaker, mood: Mood) -> str:
 
 
 def before_after(cook: Speaker, mood: Mood) -> str:
-    """ "Prima di …" and "dopo aver …", before or after the main clause."""
+    """As in "Prima di …" and "dopo aver …", before or after the main clause."""
     before, main_first = cook.chance(0.5), cook.chance(0.5)
     minor = Mood("infinitive", "prima di") if before else Mood("participle", "dopo aver")
     moods = (mood, minor) if main_first else (minor, mood)
@@ -156,7 +152,7 @@ def before_after(cook: Speaker, mood: Mood) -> str:
 
 
 def corrected_verb(cook: Speaker, mood: Mood) -> str:
-    """ "Taglia, anzi grattugia le carote"; "taglia le carote, anzi grattugiale"."""
+    """As in "Taglia, anzi grattugia le carote"; "taglia le carote, anzi grattugiale"."""
     plan = choose(cook, "shared", "said")
     wrong, _ = verb_words(plan, _partner(cook, plan, "shared").verb(cook.rng), mood)
     oops = cook.phrase("oops")
@@ -167,8 +163,17 @@ def corrected_verb(cook: Speaker, mood: Mood) -> str:
     return tidy(wrong, plan.direct, oops, add(cook, right, _following(mood)))
 
 
+def needed(cook: Speaker, mood: Mood) -> str:
+    """As in "Mi servono due uova"."""
+    plan = draft(cook, next(frame for frame in FRAMES if frame.action == "prendere"), "said", brief=True)
+    cook.require(not plan.slots)
+    words = cook.phrase("need")
+    cook.kitchen.current.append(plan.clause(words.split()[-1]))
+    return tidy(words, plan.direct)
+
+
 def verbless(cook: Speaker, mood: Mood) -> str:
-    """ "Padella sul fuoco"; or "anche le zucchine", which repeats the last action."""
+    """As in "Padella sul fuoco"; or "anche le zucchine", which repeats the last action."""
     last = cook.kitchen.last()
     frame = last.frame if last and cook.kitchen.lines[-1] else None
     repeats = frame is not None and "again" in frame.target.flags and frame.action != "aggiungere"

@@ -10,10 +10,11 @@ from num2words import num2words
 
 from robot.training.grammar.frames import Target
 from robot.training.grammar.kitchen import Kitchen, Mark, UnfitError
-from robot.training.grammar.lexicon import Noun, articulate, indefinite, partitive, tagged
+from robot.training.grammar.lexicon import Noun, articulate, indefinite, look_up, partitive, tagged
 from robot.training.grammar.sections import read_sections
 
 _TOKEN = re.compile(r"\[\w |[()|\]~]|<[^>]+>|\{[^}]+\}|[^()|\[\]<{~]+")
+_EVERYTHING = Noun("tutto", feminine=False, plural=False)
 _RANGE = re.compile(r"(\d+)\.\.(\d+)(?:\.\.(\d+))?(#?)")
 
 
@@ -68,7 +69,7 @@ class Speaker:
     rng: Random
     written: bool
     kitchen: Kitchen = field(default_factory=Kitchen)
-    topic: Noun = Noun("tutto", False, False)
+    topic: Noun = _EVERYTHING
     marks: list[Mark] = field(default_factory=list)
 
     def chance(self, probability: float) -> bool:
@@ -97,7 +98,10 @@ class Speaker:
         text = self._expand(self.rng.choice(node.branches))
         if node.kind == "(":
             return text
-        self.marks.append(Mark(node.name, tidy(text.lstrip("=").replace("+", " + "))))
+        value = tidy(text.lstrip("=").replace("+", " + "))
+        # The salt of "sala" is no antecedent, but the oven of "inforna" is.
+        named = node.name == "p" or (node.name == "o" and text[0] != "=")
+        self.marks.append(Mark(node.name, value, look_up(value) if named else None))
         return "" if text[0] in "=*" else text.partition("+")[0]
 
     def _directive(self, name: str) -> str:
@@ -126,7 +130,8 @@ class Speaker:
 
     def things(self, target: Target) -> str:
         """One noun phrase or a list of them, some with a quantity."""
-        count = self.rng.choice((2, 2, 2, 3, 3, 4)) if "list" in target.flags and self.chance(0.22) else 1
+        listed = "with" in target.flags or ("list" in target.flags and self.chance(0.22))
+        count = self.rng.choice((2, 2, 2, 3, 3, 4)) if listed else 1
         nouns = [self._draw(target) for _ in range(count)]
         if len({noun.text.split()[0] for noun in nouns}) < count or (
             count > 1 and not all("food" in noun.tags or "part" in noun.tags for noun in nouns)
@@ -141,7 +146,7 @@ class Speaker:
             start = len(self.marks)
             if measured and (count == 1 or self.chance(0.8)) and (amount := self._amount(noun)):
                 parts.append(f"{target.preposition * (index == 0)} {amount}")
-            elif bare and "food" in noun.tags and (noun.plural or "count" not in noun.tags):
+            elif bare and "food" in noun.tags and not noun.is_one:
                 parts.append(f"{target.preposition * (index == 0)} {noun.text}")
             else:
                 parts.append(self._determined(noun, target, first=index == 0))
@@ -153,17 +158,18 @@ class Speaker:
                 self.marks[start:] = [replace(mark, group=group) for mark in self.marks[start:]]
         if target.role != "o":
             self.topic = topic
-        return parts[0] if count == 1 else f"{', '.join(parts[:-1])} e {parts[-1]}"
+        if count > 1 and "with" in target.flags and self.chance(0.6):
+            first, *parts = parts
+            parts[0] = f"{first} con {parts[0]}"
+        return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} e {parts[-1]}"
 
     def _amount(self, noun: Noun) -> str:
         if "vessel" in noun.tags:
             return self.phrase("amount.several") if noun.plural else ""
-        if "count" in noun.tags and not noun.plural:
+        if noun.is_one:
             if self.chance(0.3):
                 return self.phrase("amount.one")
-            words = indefinite(
-                replace(noun, text=f"altr{noun.ending} {noun.text}") if self.chance(0.1) else noun
-            )
+            words = indefinite(noun.after("altr") if self.chance(0.1) else noun)
             self.marks.append(Mark("q", re.split("(?<=')| ", words)[0]))
             return words
         if "count" in noun.tags and ("egg" in noun.tags or self.chance(0.7)):
@@ -173,37 +179,36 @@ class Speaker:
 
     def _determined(self, noun: Noun, target: Target, first: bool) -> str:
         preposition = "" if target.preposition == "con" and not first else target.preposition
-        lead = preposition if preposition in ("", "con", "in", "su", "sopra", "dentro") else None
-        draw = self.rng.random()
-        if "bare" in target.flags:
+        if "bare" in target.flags or (noun.text == "tutto" and self.chance(0.6)):
             return f"{preposition} {noun.text}"
-        if noun.text == "tutto":
-            return f"{preposition} tutto" if draw < 0.6 else articulate(preposition, noun)
-        if lead is not None and "the" not in target.flags:
-            if noun.tags & {"vessel", "tool"} and not noun.plural and draw < 0.4:
-                other = draw < 0.04 and "vessel" in noun.tags
-                return f"{lead} " + indefinite(
-                    replace(noun, text=f"altr{noun.ending} {noun.text}") if other else noun
-                )
-            if lead == "in" and draw > 0.6 and noun.tags & {"pan", "tin", "cold", "oven", "broth"}:
-                return f"in {noun.text}" if not noun.plural else articulate(lead, noun)
-            if "amount" in target.flags and "food" in noun.tags and 0.4 < draw < 0.5:
-                if noun.plural or "count" not in noun.tags:
-                    return f"{lead} {articulate('di', noun)}"
-            if 0.5 < draw < 0.54 and not self.written and noun.tags & {"food", "vessel"}:
-                return f"{lead} quest{noun.ending} {noun.text}"
-            if 0.54 < draw < 0.57 and not lead and noun.tags & {"food", "whole"}:
-                if noun.plural or "count" not in noun.tags:
-                    return f"tutt{noun.ending} {articulate('', noun)}"
-        if 0.57 < draw < 0.585 and noun.tags & {"food", "vessel"}:
-            word = self.rng.choice(("nostr", "altr", "stess", "vostr" if self.written else "nostr"))
-            noun = replace(noun, text=f"{word}{noun.ending} {noun.text}")
-        words = articulate(preposition, noun)
-        if lead == "con" and draw > 0.85 and words.startswith("con il "):
-            return words.replace("con il ", "col ", 1)
-        if 0.585 < draw < 0.63 and target.role in "op" and noun.tags & {"food", "vessel"}:
-            return f"{words} {self.phrase('relative.food' if 'food' in noun.tags else 'relative.vessel')}"
-        return words
+        may_vary = preposition not in ("a", "da", "di") and "the" not in target.flags
+        if may_vary and (words := self._not_definite(noun, preposition, "amount" in target.flags)):
+            return f"{preposition} {words}"
+        if not noun.tags & {"food", "vessel"}:
+            words = articulate(preposition, noun)
+            return words.replace("con il ", "col ") if self.chance(0.2) else words
+        if self.chance(0.015):
+            noun = noun.after(self.rng.choice(("nostr", "vostr", "altr", "stess")))
+        relative = self.phrase("relative.food" if "food" in noun.tags else "relative.vessel", 0.04)
+        return f"{articulate(preposition, noun)} {relative}"
+
+    def _not_definite(self, noun: Noun, preposition: str, measurable: bool) -> str:
+        """Words other than the definite article that leave no trace, or "" to use that article."""
+        stuff = "food" in noun.tags and not noun.is_one
+        if noun.tags & {"vessel", "tool"} and not noun.plural and self.chance(0.4):
+            return indefinite(noun.after("altr") if "vessel" in noun.tags and self.chance(0.1) else noun)
+        if preposition == "in" and noun.tags & {"pan", "tin", "broth"} and self.chance(0.3):
+            return noun.text
+        if stuff and measurable and self.chance(0.12):
+            pours = noun.tags & {"powder", "liquid", "topping"} and self.chance(0.4)
+            return self.phrase("portion") if pours else articulate("di", noun)
+        if noun.tags & {"food", "vessel"} and not self.written and self.chance(0.04):
+            return noun.after("quest").text
+        if not preposition and (
+            self.chance(0.03) if stuff else noun.text == "ingredienti" and self.chance(0.4)
+        ):
+            return f"tutt{noun.ending} {articulate('', noun)}"
+        return ""
 
     def require(self, condition: bool) -> None:
         if not condition:

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-# "tu", "voi", "noi" and "lei" are imperative; "io", "you", "he" and "they" are present indicative.
-FORMS = ("tu", "voi", "noi", "infinitive", "gerund", "lei", "you", "he", "they", "io", "imperfect")
+# "tu", "voi", "noi" and "lei" are imperative; "io", "you", "he" and "they" are present indicative;
+# "wish" is the subjunctive of "vorrei che tu tagliassi".
+FORMS = ("tu", "voi", "noi", "infinitive", "gerund", "lei", "you", "he", "they", "io", "imperfect", "wish")
 _ENDINGS = {
-    "are": "a ate iamo are ando i i a ano o ava at",
-    "ere": "i ete iamo ere endo a i e ono o eva ut",
-    "ire": "i ite iamo ire endo a i e ono o iva it",
-    "isc": "isci ite iamo ire endo isca isci isce iscono isco iva it",
+    "are": "a ate iamo are ando i i a ano o ava assi at",
+    "ere": "i ete iamo ere endo a i e ono o eva essi ut",
+    "ire": "i ite iamo ire endo a i e ono o iva issi it",
+    "isc": "isci ite iamo ire endo isca isci isce iscono isco iva issi it",
 }
 _WITHOUT_ISC = ("prire", "bollire", "servire", "empire", "vertire", "cucire")
 # The end of an infinitive: its regular stand-in, and the stem before -a, -o and -ono.
@@ -27,14 +28,14 @@ _PARTICIPLES = {
     "spegnere": "spent", "mettere": "mess", "endere": "es", "rompere": "rott", "prire": "pert",
     "ngere": "nt", "ergere": "ers", "argere": "ars", "orgere": "ort", "friggere": "fritt",
     "idere": "is", "udere": "us", "fondere": "fus", "muovere": "moss", "olgere": "olt",
-    "correggere": "corrett", "stringere": "strett", "mescere": "mesciut",
+    "correggere": "corrett", "stringere": "strett", "vedere": "vist",
 }  # fmt: skip
 _IRREGULAR = {
-    "fare": "fai fate facciamo fare facendo faccia fai fa fanno faccio faceva fatt",
-    "dare": "dai date diamo dare dando dia dai dà danno do dava dat",
-    "avviare": "avvia avviate avviamo avviare avviando avvii avvii avvia avviano avvio avviava avviat",
+    "fare": "fai fate facciamo fare facendo faccia fai fa fanno faccio faceva facessi fatt",
+    "dare": "dai date diamo dare dando dia dai dà danno do dava dessi dat",
+    "avviare": "avvia avviate avviamo avviare avviando avvii avvii avvia avviano avvio avviava avviassi avviat",
     "riempire": "riempi riempite riempiamo riempire riempiendo riempia riempi riempie riempiono riempio"
-    " riempiva riempit",
+    " riempiva riempissi riempit",
 }
 _ENCLITIC_FORMS = ("tu", "voi", "noi", "infinitive", "gerund")
 

@@ -1,0 +1,139 @@
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from robot.training.alignment import align_dialogue
+from robot.training.annotation import AnnotationError
+from robot.training.grammar import generate
+from robot.training.grammar.frames import FRAMES
+from robot.training.grammar.kitchen import ASIDE, Clause, Kitchen, Mark, UnfitError
+from robot.training.grammar.lexicon import FOODS, TOOLS, VESSELS, articulate, indefinite, verb_synonyms
+from robot.training.grammar.phrases import PHRASES
+from robot.training.grammar.verbs import inflect
+
+NOUNS = {noun.text: noun for noun in FOODS + VESSELS + TOOLS}
+
+
+@pytest.fixture(scope="module")
+def dialogues():
+    rng = Random(7)
+    return [generate(rng) for _ in range(500)]
+
+
+@pytest.fixture(scope="module")
+def lines(dialogues):
+    return [line for dialogue in dialogues for line in dialogue]
+
+
+def test_the_seed_decides_the_dialogue():
+    assert generate(Random(1)) == generate(Random(1)) != generate(Random(2))
+
+
+def test_every_annotation_aligns_with_its_words_and_history(dialogues):
+    for dialogue in dialogues:
+        assert 4 <= len(dialogue) <= 20
+        for line, result in zip(dialogue, align_dialogue(dialogue), strict=True):
+            assert not isinstance(result, AnnotationError), (line, result)
+
+
+def test_no_template_syntax_reaches_an_utterance(lines):
+    assert [words for words, _ in lines if re.search(r"[][(){}<>|~*#=+_]|  ", words)] == []
+
+
+def test_every_action_and_every_reason_to_do_nothing_is_taught(lines):
+    heads = Counter(re.split("[:(]", part)[0] for _, label in lines for part in label.split(" ; "))
+    reasons = {"!talk", "!negation", "!condition", "!unsupported", "stop", "riprendi", "ripeti", "sì", "no"}
+    assert reasons <= set(heads)
+    assert len(set(heads) - reasons) == 26
+    assert min(heads.values()) >= 10
+    assert 0.12 < sum(":" not in label for _, label in lines) / len(lines) < 0.22
+
+
+@pytest.mark.parametrize(
+    "feature", ["=#", "*@", "*fuoco", " + ", " & ", ":(", "k=", "!negation(", "!condition("]
+)
+def test_each_device_of_the_format_is_taught(lines, feature):
+    assert any(feature in label for _, label in lines)
+
+
+def test_an_enclitic_agrees_with_its_antecedent(lines):
+    found = [
+        match for _, label in lines for match in re.findall(r":\w+(?:te|r|mo)l([oaie])\(o=\*([^,)]+)", label)
+    ]
+    checked = [(vowel, NOUNS[name].ending) for vowel, name in found if name in NOUNS]
+    assert len(checked) > 10
+    assert all(said == wanted for said, wanted in checked)
+
+
+def test_every_slot_of_a_frame_has_a_phrase():
+    assert {name for frame in FRAMES for name, _ in frame.slots} <= set(PHRASES)
+
+
+@pytest.mark.parametrize(
+    ("lemma", "form", "clitic", "word"),
+    [
+        ("tagliare", "noi", "le", "tagliamole"),
+        ("mantecare", "lei", "lo", "lo mantechi"),
+        ("unire", "tu", "vi", "uniscivi"),
+        ("coprire", "tu", "la", "coprila"),
+        ("ridurre", "infinitive", "le", "ridurle"),
+        ("riporre", "they", "", "ripongono"),
+        ("togliere", "participle-a", "", "tolta"),
+        ("cuocere", "lei", "", "cuocia"),
+        ("fare", "tu", "me la", "fammela"),
+        ("dare", "tu", "gli", "dagli"),
+        ("mettere", "wish", "ce lo", "ce lo mettessi"),
+    ],
+)
+def test_verbs_are_conjugated(lemma, form, clitic, word):
+    assert inflect(lemma, form, clitic) == word
+
+
+def test_articles_and_adjectives_agree():
+    assert articulate("in", NOUNS["olio"]) == "nell'olio"
+    assert articulate("a", NOUNS["spinaci"]) == "agli spinaci"
+    assert articulate("con", NOUNS["zucchero"]) == "con lo zucchero"
+    assert articulate("", NOUNS["cosce di pollo"]) == "le cosce di pollo"
+    assert indefinite(NOUNS["arancia"]) == "un'arancia"
+    assert NOUNS["uova"].modified("fresco").text == "uova fresche"
+    assert NOUNS["carote"].modified("tritato finemente").text == "carote tritate finemente"
+
+
+def test_synonyms_keep_the_form_the_clitic_and_the_frame():
+    assert "affettatele" in verb_synonyms("tagliare", "Tagliatele")
+    assert "tagliatele" not in verb_synonyms("tagliare", "tagliatele")
+    assert "insaporisci" in verb_synonyms("aggiungere", "condisci")
+    assert "versa" not in verb_synonyms("aggiungere", "condisci")
+    assert verb_synonyms("aggiungere", "sala") == verb_synonyms("tagliare", "canta") == []
+
+
+def kitchen_after(*history):
+    kitchen = Kitchen()
+    for action, slots in history:
+        marks = tuple(Mark(role, name, NOUNS[name]) for role, name in slots.items())
+        kitchen.current.append(Clause(action, "", marks))
+        kitchen.end_line()
+    return kitchen
+
+
+@pytest.mark.parametrize(("lines_between", "place"), [(2, "padella"), (3, "carote")])
+def test_the_vessel_is_forgotten_after_three_lines(lines_between, place):
+    cutting = [("tagliare", {"o": "carote"})] * lines_between
+    kitchen = kitchen_after(("aggiungere", {"o": "olio", "p": "padella"}), *cutting)
+    assert [mark.text for mark in kitchen.container("p")] == [place]
+
+
+def test_an_empty_history_supplies_nothing():
+    assert Kitchen().container("p") == [Mark("p", "#")]
+
+
+def test_a_nearer_noun_that_agrees_hides_a_farther_one():
+    kitchen = kitchen_after(*(("lavare", {"o": name}) for name in ("carote", "porro", "zucchine")))
+    assert kitchen.antecedents("cut") == [(NOUNS["zucchine"],), (NOUNS["porro"],)]
+
+
+def test_no_vessel_is_implied_from_words_that_were_not_obeyed():
+    with pytest.raises(UnfitError):
+        kitchen_after((ASIDE, {"o": "olio", "p": "padella"})).container("p")
