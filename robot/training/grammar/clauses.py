@@ -152,7 +152,7 @@ def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> D
         mark.role == "p" and mark.noun and not mark.noun.tags & {"appliance", "surface", "store"}
         for mark in marks
     )
-    cook.require(not (inside and reference == "omitted" and fit(things, "vessel,machine")))
+    cook.require(not (inside and fit(things, "vessel,machine")))
     placed = any(mark.role == "p" for mark in marks)
     if "ci" in flags and not placed and clitic[:1] in ("", "l") and cook.chance(0.16):
         place = "v" if cook.written and cook.chance(0.7) else "c"

@@ -133,10 +133,10 @@ class Kitchen:
                 break
             if fit(nouns, tags) and fit(nouns, "food"):
                 return implied(role, nouns)
-            if clause.action in ("mescolare", "impastare") and "whole" in tags:
-                return [Mark(role, "@", implied=True)]
             if any("food" in noun.tags for noun in nouns):
                 break
+            if clause.action in ("mescolare", "impastare") and "whole" in tags and not clause.has("#"):
+                return [Mark(role, "@", implied=True)]
         return self._missing(role)
 
     def vessel(self) -> Noun | None:
@@ -172,6 +172,8 @@ class Kitchen:
                 raise UnfitError
             if clause.action in _IN_THE_POT or not own:
                 return implied(role, nouns)
+            if clause.action == REMARK:
+                raise UnfitError
             busy = True
         if busy:
             return [Mark(role, "@", implied=True)]
