@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -47,6 +48,7 @@ class SegmenterConfig(Section):
     pre_roll_seconds: float = Field(ge=0, le=2)
     pause_seconds: float = Field(ge=0.06, le=3)
     end_silence_seconds: float = Field(ge=0.1, le=3)
+    unfinished_seconds: float = Field(ge=0, le=5)
     max_seconds: float = Field(ge=3, le=28)
 
     @model_validator(mode="after")
@@ -63,21 +65,90 @@ class RecogniserConfig(Section):
     vosk_folder: Location | None
 
 
+class GateConfig(Section):
+    act: float = Field(ge=0, le=1)
+    act_on_heat_or_blade: float = Field(ge=0, le=1)
+    ask: float = Field(ge=0, le=1)
+
+
 class ModelsConfig(Section):
     folder: Location
+    parser: Location | None
 
 
 class ArmConfig(Section):
     port: str
-    baud: int = Field(ge=1200, le=2_000_000)
+
+
+class DialogueConfig(Section):
+    name: str = Field(pattern=r"^[^\W\d_]{3,20}( [^\W\d_]{1,20})?$")
+    doze_seconds: float = Field(ge=5, le=86_400)
+    question_seconds: float = Field(ge=2, le=120)
+    answer_confidence: float = Field(ge=0, le=1)
+
+
+class VoiceConfig(Section):
+    speaker: str
+    piper_voice: Location | None
+    words_per_minute: int = Field(ge=80, le=300)
+    echo_seconds: float = Field(ge=0, le=2)
+
+
+class LimitsConfig(Section):
+    max_grams: float = Field(ge=1, le=1_000_000)
+    max_millilitres: float = Field(ge=1, le=1_000_000)
+    max_seasoning_grams: float = Field(ge=1, le=1_000_000)
+    max_count: float = Field(ge=1, le=10_000)
+    max_measures: float = Field(ge=1, le=10_000)
+    min_degrees: float = Field(ge=0, le=1000)
+    max_degrees: float = Field(ge=0, le=1000)
+    max_motion_minutes: float = Field(ge=1, le=4320)
+    max_heat_minutes: float = Field(ge=1, le=4320)
+    max_wait_minutes: float = Field(ge=1, le=4320)
+
+
+ThingName = Annotated[str, AnyCase, Field(pattern=r"^\w[\w '’%-]{0,59}$")]
+
+
+class KitchenItem(Section):
+    number: int | None = Field(default=None, ge=1, le=65_535)
+    synonyms: tuple[ThingName, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_number(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {"number": value}
+
+
+Shelf = Annotated[dict[ThingName, KitchenItem], BeforeValidator(lambda value: value or {})]
+
+
+class KitchenConfig(Section):
+    ingredients: Shelf
+    vessels: Shelf
+    tools: Shelf
+
+    @model_validator(mode="after")
+    def _each_thing_once(self) -> Self:
+        items = [*self.ingredients.items(), *self.vessels.items(), *self.tools.items()]
+        names, numbers = [name for name, _ in items], [item.number for _, item in items if item.number]
+        for value, count in Counter([*names, *numbers]).items():
+            if count > 1:
+                raise ValueError(f"{value!r} is given to two things")
+        return self
 
 
 class Config(Section):
     microphone: MicrophoneConfig
     segmenter: SegmenterConfig
     recogniser: RecogniserConfig
+    gate: GateConfig
     models: ModelsConfig
     arm: ArmConfig
+    dialogue: DialogueConfig
+    voice: VoiceConfig
+    limits: LimitsConfig
+    kitchen: KitchenConfig
 
 
 def load_config(path: Path | None = None) -> Config:
