@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 from typing import TypeVar
 
 from text_to_num import text2num
@@ -38,11 +39,12 @@ _METRIC = _table(
     {
         "g gr grammo grammi": (1, "g"),
         "hg etto etti ettogrammo ettogrammi": (100, "g"),
-        "kg chilo chili kilo kili chilogrammo chilogrammi": (1000, "g"),
+        "kg chilo chili chiletto chiletti kilo kili chilogrammo chilogrammi": (1000, "g"),
         "ml cc millilitro millilitri": (1, "ml"),
         "cl centilitro centilitri": (10, "ml"),
         "dl decilitro decilitri": (100, "ml"),
-        "l lt litro litri": (1000, "ml"),
+        "quartino quartini": (250, "ml"),
+        "l lt litro litri litrozzo": (1000, "ml"),
     }
 )
 _TIME = _table(
@@ -50,7 +52,7 @@ _TIME = _table(
         "s sec secondo secondi secondini": (1, "s"),
         "m min minuto minuti minutino minutini minutetto minutetti": (60, "s"),
         "h ora ore oretta orette": (3600, "s"),
-        "mezzora mezzoretta": (1800, "s"),
+        "mezzora mezzoretta mezzorata mezora": (1800, "s"),
         "giorno giorni": (86400, "s"),
     }
 )
@@ -60,22 +62,30 @@ _GROUPS = _table(
     {
         "mezzo mezza mezz' metà": 0.5,
         "terzo terzi": 1 / 3,
-        "quarto quarti quartino": 0.25,
+        "quarto quarti quarticello": 0.25,
         "paio par coppia": 2.0,
         "decina diecina decine": 10.0,
         "dozzina dozzine": 12.0,
         "quindicina": 15.0,
+        "ventina": 20.0,
+        "trentina": 30.0,
+        "quarantina": 40.0,
+        "cinquantina": 50.0,
+        "sessantina": 60.0,
+        "settantina": 70.0,
+        "ottantina": 80.0,
+        "novantina": 90.0,
         "centinaio": 100.0,
     }
 )
 _VAGUE = frozenset(
     "pizzico pizzichino filo filino manciata manciatina goccio goccino noce presa spolverata "
-    "spolveratina spruzzata spruzzo".split()
+    "spolveratina spruzzata spruzzatina spruzzo idea ombra giro velo".split()
 )
 _SET_PHRASES = _table(
     {
         "po' po pò poco poca pochino pochina pochetto pochettino pochissimo pochissima": "un po'",
-        "q.b. basta piacere piacimento": "q.b.",
+        "q.b. basta bastano serve servono occorre piacere piacimento volontà": "q.b.",
     }
 )
 _PADDING = frozenset(
@@ -84,19 +94,20 @@ _PADDING = frozenset(
     "abbondante abbondanti generoso generosa generosi generose scarso scarsa scarsi piccolo piccola "
     "piccoli piccole grosso grossa grossi grosse eh ehm tipo diciamo".split()
 )
-_ARTICLES = _table({"un' na 'na nu n n'": "un"})
+_DIALECT = _table({"un' na nu n n'": "un", "du du' do doi dui doie duje": "due", "mezo menzu": "mezzo"})
+_SOME = frozenset({"qualche", "alcuni", "alcune", "pochi", "poche"})
 _RANGE = frozenset({"-", "o", "oppure"})
 
 
 def _number(text: str) -> float | None:
-    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):  # Italian thousands
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3}){1,2}", text):  # Italian thousands
         return float(text.replace(".", ""))
     if re.fullmatch(r"\d{1,9}([.,]\d{1,9}|/[1-9]\d{0,2})?", text):
         return float(Fraction(text.replace(",", ".")))
-    if tens := re.fullmatch(r"(\w+[a-z]nt)(ina|')", text):  # "quarantina", "vent'"
+    if tens := re.fullmatch(r"(\w+nt|quattr|ott)'", text):  # "vent'", "quattr'"
         return _number(tens[1] + "a") or _number(tens[1] + "i") or _number(tens[1] + "o")
     try:
-        return float(text2num(text, "it"))
+        return float(text2num(text.replace("centottant", "centoottant"), "it"))  # it misses 181 and 188
     except ValueError:
         return None
 
@@ -109,8 +120,9 @@ def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
             rest = words[length:]
             break
     if value is not None and rest[:1] == ["virgola"]:
-        decimals, rest = _leading_number(rest[1:])
-        value += float(f"0.{int(decimals or 0)}")
+        zeros = "0" * len(list(takewhile(lambda word: word in ("zero", "0"), rest[1:])))
+        decimals, rest = _leading_number(rest[1 + len(zeros) :])
+        value += float(f"0.{zeros}{int(decimals or 0)}")
     if value is not None and rest and "/" in rest[0]:  # "1 1/2"
         value, rest = value + (_number(rest[0]) or 0), rest[1:]
     while rest and rest[0] in _GROUPS:
@@ -120,19 +132,29 @@ def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
 
 def _term(words: list[str]) -> tuple[float | None, str, list[str]]:
     """A number, its unit as said, and the rest. Of a range, the lower end counts."""
+    if words[:1] in (["un"], ["una"]) and words[1:] and _number(words[1]) is not None:
+        words = words[1:]  # "un cinquanta grammi" is about fifty
     value, rest = _leading_number(words)
     if value is not None and rest:
         upper, after = _leading_number(rest[1:] if rest[0] in _RANGE else rest)
         if upper is not None:
+            if value < upper / 100 < 10:  # "due o trecento" starts at two hundred
+                value *= 100
             value, rest = min(value, upper), after
     if rest and rest[0] != "e":
         return value, rest[0], rest[1:]
     return value, "", rest
 
 
+def _bare(said: Sequence[str]) -> list[str]:
+    """The words that bear on the value."""
+    text = re.sub(r"\b(un )?(poco|po') (più|meno) d\S*|\bpiù o meno\b", "", " ".join(said))
+    text = re.sub(r"^[tf]ra (.+?) e ", r"\1 o ", text)
+    return [_DIALECT.get(w, w) for w in text.split() if w not in _PADDING and (w == "-" or not is_mark(w))]
+
+
 def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amount:
-    words = [_ARTICLES.get(w, w) for w in said if w not in _PADDING and (w == "-" or not is_mark(w))]
-    value, noun, rest = _term(words)
+    value, noun, rest = _term(_bare(said))
     extra, extra_noun = 0.0, ""
     if rest[:1] == ["e"] or (noun in units and rest and rest[0] not in _RANGE):
         more, extra_noun, _ = _term(rest[1:] if rest[0] == "e" else rest)
@@ -158,23 +180,39 @@ def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amoun
 
 
 def read_quantity(words: Sequence[str]) -> Amount:
-    for word in words:
+    for word in _bare(words):
         if word in _SET_PHRASES:
             return Amount(None, _SET_PHRASES[word])
     amount = _measure(words, _METRIC)
     if amount.unit in _VAGUE and amount.value in (None, 1):
         return Amount(None, amount.unit)
-    if amount.value is None and (not amount.unit or words[0] in ("qualche", "alcuni", "alcune", "poche")):
+    if amount.value is None and (not amount.unit or len(_bare(words)) > 1):  # "qualche goccia"
         return Amount(None, join_words(words))
     return amount
 
 
 def read_temperature(words: Sequence[str]) -> Amount:
-    amount = _measure(words, _DEGREES)
-    return Amount(None, join_words(words)) if amount.value is None else Amount(amount.value, "gradi")
+    """In degrees Celsius. Another scale stays vague, so that it is asked about and not guessed."""
+    value = None if {"f", "fahrenheit"} & set(words) else _measure(words, _DEGREES).value
+    return Amount(None, join_words(words)) if value is None else Amount(value, "gradi")
 
 
 def read_duration(words: Sequence[str]) -> Amount:
     """In seconds. With no known unit it stays vague, so that it is asked about and not guessed."""
     amount = _measure(words, _TIME)
     return amount if amount.unit == "s" else Amount(None, join_words(words))
+
+
+def guess_slot(words: Sequence[str]) -> str | None:
+    """Whether words that stand alone look like a quantity, a temperature or a duration."""
+    bare = _bare(words)
+    if not bare:
+        return None
+    value, noun, rest = _term(bare)
+    if value is not None and noun in _DEGREES:
+        return "temperature"
+    if noun in _TIME or (bare[-1] in _TIME and noun in _SOME) or bare[-1] == "notte":
+        return "duration"
+    if value is not None or noun in _SOME or bare[-1] in _SET_PHRASES or (noun in _VAGUE and not rest):
+        return "quantity"
+    return None

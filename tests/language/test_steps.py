@@ -1,0 +1,72 @@
+import random
+
+import pytest
+
+from robot.language.commands import ACTIONS, MIXTURE, Phrase
+from robot.language.history import lay_out, remember
+from robot.language.notation import read_calls
+from robot.language.steps import CONTAINED, SYMBOLS, Builder, step_id
+from robot.language.words import is_mark, join_words, split_words
+
+UTTERANCES = [
+    "gira",
+    "Sala, poi inforna a 180° per un'ora e mezza.",
+    "versa 1,5 dl d'olio (q.b.) nella ciotola grande",
+    "un po' di... zero virgola due - tre etti?",
+    "non so se domani piove",
+]
+
+
+def walk(context, rng):
+    builder = Builder(context)
+    for _ in range(5000):
+        if not (legal := builder.legal()):
+            return builder.reading
+        assert all(0 <= step_id(step) < len(SYMBOLS) + len(context.words) for step in legal)
+        # Words and symbols get an even chance, or most walks would end at once on a control word.
+        pointers = [step for step in legal if isinstance(step, int)]
+        builder.take(rng.choice(pointers if pointers and rng.random() < 0.5 else legal))
+    pytest.fail("the walk does not end")
+
+
+def is_made_of(name, pool):
+    """Joining closes elisions up and drops marks, so compare the letters."""
+    rest = name.replace(" ", "")
+    return not rest or any(rest.startswith(word) and is_made_of(rest[len(word) :], pool) for word in pool)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
+    rng, history, things = random.Random(seed), (), 0
+    for _ in range(150):
+        text = rng.choice(UTTERANCES)
+        words = split_words(text)
+        context = lay_out(words, history)
+        reading = walk(context, rng)
+        said = {word for word in words if not is_mark(word)}
+        said |= {name for name, stems in CONTAINED.items() if any(w.startswith(stems) for w in said)}
+        heard = said | {word for word in context.words if not is_mark(word)}
+        heard |= {MIXTURE, "fuoco"}
+
+        assert bool(reading.control) != bool(reading.commands or reading.left_out)
+        for part in reading.left_out:
+            assert part.words in join_words(words)
+        for command in reading.commands:
+            assert command.action in ACTIONS and command.verb in ("", *said)
+            assert command.property is None or command.action == "controllare"
+            for slot, value in command.arguments():
+                assert str(value), slot
+                for name in value.names if isinstance(value, Phrase) else ():
+                    things += 1
+                    assert name and is_made_of(name, heard if value.implied else said), name
+        if reading.commands:
+            assert [call.action for call in read_calls(str(reading))] == [c.action for c in reading.commands]
+        history = remember(history, text, reading.commands) if rng.random() < 0.9 else ()
+    assert things > 100
+
+
+def test_with_no_history_and_no_such_verb_nothing_unsaid_can_be_named():
+    builder = Builder(lay_out(["gira"], ()))
+    for step in (0, "mescolare", "*object"):
+        builder.take(step)
+    assert builder.legal() == [0]
