@@ -23,9 +23,12 @@ _FFT_SIZE = 1024
 _HERTZ = np.arange(0, 2500, RATE / _FFT_SIZE)
 # Vowels are strong here, while dishes, water and frying are weak.
 _VOICE_BAND = slice(*np.searchsorted(_HERTZ, [90, 600]))
+_HISS_BAND = slice(3500 * _FFT_SIZE // RATE, None)
 _PITCHES_HZ = np.geomspace(62, 400, 96)
 _NEIGHBOURS = np.full(7, 0.3 / 7)
 _PITCH_MEMORY = 0.45
+# Speech rises and falls with its syllables; a motor has harmonics too, but holds its level.
+_STEADY_FRAMES, _STEADY_DB = 30, 2.0
 _VAD_RMS = 0.12
 
 
@@ -34,6 +37,7 @@ class Cues:
     level_dbfs: float
     band_db: float  # Power in the voice band, on a scale of its own.
     floor_db: float  # The background on that scale.
+    hiss_db: float  # Power where s and sh are, on that scale.
     snr_db: float  # Averaged by frequency, so that a loud hum hides only its own.
     voicing: float  # Under 1.5 for most noise, 3 to 6 for a clear vowel.
     vad: bool
@@ -62,7 +66,7 @@ class NoiseFloor:
         self._minimum = np.minimum(self._minimum, self._smooth)
         if self._count < self._BLOCK_FRAMES:  # All that has been heard so far may be speech.
             return self._ROUNDING_NOISE
-        return self._MEAN_OVER_MINIMUM * self._minimum + self._ROUNDING_NOISE
+        return np.asarray(self._MEAN_OVER_MINIMUM * self._minimum + self._ROUNDING_NOISE)
 
 
 class Detector:
@@ -72,6 +76,7 @@ class Detector:
         self._combs = _combs()
         self._tracks = np.zeros(len(_PITCHES_HZ) + 2)
         self._previous: NDArray[np.float64] = np.zeros(FRAME_SAMPLES)
+        self._recent_db: deque[float] = deque([SILENCE_DBFS], maxlen=_STEADY_FRAMES)
         self._recent_rms = 0.0
 
     def hear(self, samples: NDArray[np.int16]) -> Cues:
@@ -79,15 +84,19 @@ class Detector:
         rms = math.sqrt(sound @ sound / len(sound))
         window = np.concatenate([self._previous, sound]) * _WINDOW
         self._previous = sound
-        power = np.abs(np.fft.rfft(window, _FFT_SIZE)[: len(_HERTZ)]) ** 2
+        spectrum = np.abs(np.fft.rfft(window, _FFT_SIZE)) ** 2
+        power = spectrum[: len(_HERTZ)]
         floor = self._floor.update(power)
         band, band_floor = power[_VOICE_BAND], floor[_VOICE_BAND]
+        self._recent_db.append(_decibels(band.sum()))
+        voicing = self._voicing(power, floor)
         return Cues(
             level_dbfs=_decibels((rms / FULL_SCALE) ** 2),
-            band_db=_decibels(band.sum()),
+            band_db=self._recent_db[-1],
             floor_db=_decibels(band_floor.sum()),
+            hiss_db=_decibels(spectrum[_HISS_BAND].sum()),
             snr_db=_decibels((band / band_floor).sum() / len(band)),
-            voicing=self._voicing(power, floor),
+            voicing=voicing if np.std(self._recent_db) > _STEADY_DB else 0.0,
             vad=self._ask_vad(sound, rms),
         )
 

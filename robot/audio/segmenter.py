@@ -4,6 +4,7 @@ Each utterance gives `Audio` as it arrives, a `Pause` at each short silence, and
 of `Audio` add up to the samples of the `Pause` or `End` that follows them.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,15 +15,17 @@ from robot.audio.frames import FRAME_SECONDS, Frame
 from robot.config import SegmenterConfig
 
 # Starting an utterance takes a clear vowel; going on with one takes less.
-_CLEAR_VOICING, _FAINT_VOICING = 2.38, 1.88
+_CLEAR_VOICING, _FAINT_VOICING = 2.4, 1.85
 # How far below the talker's loudest vowel a sound may be, and still be theirs.
 _RANGE_DB, _FAINT_RANGE_DB = 24, 16
 _PEAK_FALL_DB = 0.05  # Per frame: voices sink along a sentence.
 _ECHO_DROP_DB, _ECHO_FRAMES = 10, 5  # What falls this fast is the room, not the talker.
-_CONSONANT_FRAMES = 13  # How long speech may go on without voicing.
+_CONSONANT_FRAMES = 14  # How long speech may go on without voicing.
 _FAINT_START_FRAMES = 35  # How far before the first clear vowel fainter ones are looked for.
-# A rise just as the silence runs out may be the next word, whose vowel needs a moment to show.
-_RISE_DB, _RISE_FRAMES, _GRACE_FRAMES = 10, 8, 4
+# A rise just as the silence runs out may be the next word, whose voicing needs a moment to show.
+_GRACE_FRAMES = 10
+_RISE_FRAMES, _FRESH_FRAMES = 12, 3
+_VOWEL_RISE_DB, _HISS_RISE_DB, _HISS_RANGE_DB = 10, 5, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,7 @@ class _Open:
 class Segmenter:
     def __init__(self, config: SegmenterConfig) -> None:
         self.level_dbfs = SILENCE_DBFS  # Of the last frame.
+        self.speech_start_s = 0.0  # Of the latest utterance.
         self._margin_db = config.margin_db
         self._pre_roll = _frames(config.pre_roll_seconds)
         self._pause = _frames(config.pause_seconds)
@@ -102,6 +106,12 @@ class Segmenter:
         """End any open utterance: the input is over or, with `gap`, has broken off."""
         return self._end(self._open, gap) if self._open else []
 
+    def cut(self, frames: Iterable[Frame]) -> Iterator[Event]:
+        """A whole input."""
+        for frame in frames:
+            yield from self.push(frame)
+        yield from self.flush()
+
     def wait_longer(self, seconds: float) -> None:
         """Add to the end silence of the present pause, as when the words so far are plainly unfinished."""
         if self._open and self._open.paused:
@@ -114,7 +124,8 @@ class Segmenter:
         now = len(self._frames) - 1
         earlier = range(max(0, now - _FAINT_START_FRAMES), now)
         start = next((i for i in earlier if self._voiced(self._cues[i], cues.band_db, cues.floor_db)), now)
-        capped = self._frames[start].time_s < self._capped_until_s
+        self.speech_start_s = self._frames[start].time_s
+        capped = self.speech_start_s < self._capped_until_s
         dropped = self._forget(start - self._pre_roll)
         return _Open(start - dropped, now - dropped, now - dropped, cues.band_db, cues.floor_db, capped)
 
@@ -151,14 +162,16 @@ class Segmenter:
         if silence >= self._pause and not state.paused:
             state.paused = True
             events.append(Pause(self._utterance(state)))
-        grace = _GRACE_FRAMES if self._rising(state, cues) else 0
-        if silence >= self._end_silence + state.extra_silence + grace:
+        overdue = silence - self._end_silence - state.extra_silence
+        if overdue >= _GRACE_FRAMES or (overdue >= 0 and not self._rising(state)):
             events += self._end(state)
         return events
 
-    def _rising(self, state: _Open, cues: Cues) -> bool:
-        lowest_db = min(recent.band_db for recent in self._cues[-_RISE_FRAMES:])
-        return cues.band_db > max(lowest_db + _RISE_DB, state.peak_db - _RANGE_DB)
+    def _rising(self, state: _Open) -> bool:
+        recent = self._cues[-_RISE_FRAMES:]
+        vowel_db = max(min(old.band_db for old in recent) + _VOWEL_RISE_DB, state.peak_db - _RANGE_DB)
+        hiss_db = max(min(old.hiss_db for old in recent) + _HISS_RISE_DB, state.peak_db - _HISS_RANGE_DB)
+        return any(new.band_db > vowel_db or new.hiss_db > hiss_db for new in recent[-_FRESH_FRAMES:])
 
     def _send(self, state: _Open) -> list[Event]:
         """Silence beyond a pause is held back until speech resumes."""
