@@ -1,0 +1,273 @@
+"""Reads the short replies that only make sense after a question: "nella ciotola", "no, trecento"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from robot.dialogue.kitchen import Kitchen, has_words, likeness
+from robot.dialogue.nouns import is_appliance
+from robot.dialogue.orders import THING_SLOTS, names
+from robot.dialogue.questions import Draft, Question
+from robot.language.amounts import Amount, guess_slot
+from robot.language.commands import HAZARDOUS_ACTIONS, Command, Phrase
+from robot.language.steps import AMOUNT_READERS
+from robot.language.words import is_mark, join_words, split_words
+
+_MAX_WORDS = 10
+_MAX_NAME_WORDS = 4
+_CORRECTING = frozenset(
+    "no anzi cioè scusa meglio piuttosto ma però ho detto volevo dire intendevo facciamo".split()
+)
+_OPENING = _CORRECTING | {"sì", "si", "ok", "pure"}
+_ARTICLE = re.compile(r"il|lo|la|l'|i|gli|le|un|uno|una|un'|quest[oaie']|quel|quell[oaie']|quei|quegli")
+_PLACE = re.compile(r"in|su|dentro|sopra|a|da|(ne|su|a|da)(l|llo|lla|ll'|i|gli|lle)")
+_WITH = re.compile(r"con|col|coi")
+_OF = re.compile(r"di|d'|de(l|llo|lla|ll'|i|gli|lle)")
+# No name holds one of these, so a reply that does is talk.
+_NOT_IN_NAMES = frozenset(
+    "è era sono sei ho hai ha hanno abbiamo c' che chi cosa come dove quando quanto perché non no sì si mi ti ci "
+    "vi ne me te io tu lui lei noi voi mio mia tuo tua so sai boh mah ciao grazie niente nulla attimo momento lì "
+    "là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va bene ok ma però anche se vuoi".split()
+)
+_ORDINALS = ("prim", "second", "terz", "quart")
+_CONTENTS = re.compile(
+    r"\b(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
+    r"(?:dentro|(?:dentro )?(?:in |(?:ne|su|a)(?:l |llo |lla |ll')|il |la |lo |l')(.{1,60}))$"
+)
+
+
+@dataclass(frozen=True)
+class _Reply:
+    """What a short reply holds. `slot` is the one that its first word points to, if any."""
+
+    slot: str = ""
+    things: tuple[str, ...] = ()
+    amount: tuple[str, ...] = ()
+    marked: bool = False  # by an article or a preposition, as an answer would be
+
+
+def asked_vessel(text: str) -> str | None:
+    """The vessel in "cosa c'è nella ciotola?"; empty for a bare "cosa c'è dentro?"."""
+    match = _CONTENTS.search(join_words(split_words(text)))
+    return (match[1] or "") if match else None
+
+
+def is_correction(text: str) -> bool:
+    return any(word in _CORRECTING for word in split_words(text)[:2])
+
+
+def answer(question: Question, text: str, kitchen: Kitchen, familiar: Callable[[str], bool]) -> Draft | None:
+    """The draft as the reply leaves it, or None if this is no reply. A guess comes back `unsure`."""
+    words = [word for word in split_words(text) if word == "," or not is_mark(word)]
+    while words and (words[0] in _OPENING or words[0] == ","):
+        words = words[1:]
+    if not 0 < len(words) <= _MAX_WORDS or words[0] == "e":  # "e un pizzico di sale" is a new order
+        return None
+    if chosen := _choice(question.options, words):
+        return rename(question, chosen)
+    reply = _read(words)
+    if reply is None:
+        return None
+    if not question.slot:
+        return _correct(question.draft, reply, is_correction(text), kitchen)
+    draft = _complete(question, reply, kitchen)
+    if draft and not all(map(familiar, reply.things)):
+        # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
+        command = draft.commands[question.index]
+        if not reply.marked or question.slot != "object" or command.action in HAZARDOUS_ACTIONS:
+            return replace(draft, unsure=True)
+    return draft
+
+
+def rename(question: Question, name: str) -> Draft:
+    """Puts `name` wherever the unclear one stood."""
+    draft = question.draft
+    for index, command in enumerate(draft.commands):
+        for slot in {slot for slot, old in names(command) if old == question.name}:
+            phrase = getattr(command, slot)
+            renamed = tuple(name if old == question.name else old for old in phrase.names)
+            draft = _set(draft, index, slot, replace(phrase, names=renamed))
+    return draft
+
+
+def _set(draft: Draft, index: int, slot: str, value: Amount | Phrase) -> Draft:
+    return draft.with_command(index, replace(draft.commands[index], **{slot: value}))  # type: ignore[arg-type]
+
+
+def _choice(options: Sequence[str], words: Sequence[str]) -> str | None:
+    """ "Quella grande", "la seconda"."""
+    said = " ".join(w for w in words if not (_ARTICLE.fullmatch(w) or _PLACE.fullmatch(w) or w == ","))
+    fitting = [option for option in options if has_words(option, said)]
+    fitting += [option for option, stem in zip(options, _ORDINALS, strict=False) if said[:-1] == stem]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _read(words: list[str]) -> _Reply | None:
+    if (slot := guess_slot(words)) and (
+        slot != "quantity" or not _ARTICLE.fullmatch(words[0]) or _dosed(words)
+    ):
+        return _read_amount(slot, words)
+    slot = "place" if _PLACE.fullmatch(words[0]) else "tool" if _WITH.fullmatch(words[0]) else ""
+    marked = bool(slot or _ARTICLE.fullmatch(words[0]))
+    things = _read_things(words)
+    return _Reply(slot, things, marked=marked) if things else None
+
+
+def _dosed(words: list[str]) -> bool:
+    """ "Un etto" and "un po' di sale" are amounts, "una ciotola" is not."""
+    amount = AMOUNT_READERS["quantity"](words)
+    return amount.value != 1 or amount.unit in ("g", "ml", "") or any(map(_OF.fullmatch, words))
+
+
+def _read_amount(slot: str, words: list[str]) -> _Reply | None:
+    if set(words) & (_NOT_IN_NAMES - {"ora", "quanto"}):
+        return None
+    cut = next((i for i, word in enumerate(words) if i and _OF.fullmatch(word)), None)
+    if slot != "quantity" or cut is None or guess_slot(words[cut:]):
+        return _Reply(slot, amount=tuple(words))
+    things = _read_things(words[cut + 1 :])
+    return _Reply(slot, things, tuple(words[:cut]), marked=True) if things else None
+
+
+def _read_things(words: list[str]) -> tuple[str, ...]:
+    things = []
+    for part in filter(None, map(str.split, re.split(r"(?:^| )(?:,|ed?)(?= |$)", " ".join(words)))):
+        while part and any(lead.fullmatch(part[0]) for lead in (_PLACE, _WITH, _ARTICLE, _OF)):
+            part = part[1:]
+        if (
+            not 0 < len(part) <= _MAX_NAME_WORDS
+            or set(part) & _NOT_IN_NAMES
+            or any(map(_ARTICLE.fullmatch, part))
+        ):
+            return ()
+        things.append(join_words(part))
+    return tuple(things)
+
+
+def _complete(question: Question, reply: _Reply, kitchen: Kitchen) -> Draft | None:
+    draft, index, slot = question.draft, question.index, question.slot
+    if slot in AMOUNT_READERS:
+        value = _amount(slot, reply, None)
+        # "Dieci" is surely minutes, but it was not said.
+        guessed = slot == "duration" and reply.slot != slot
+        return replace(_set(draft, index, slot, value), unsure=draft.unsure or guessed) if value else None
+    if question.name:
+        return rename(question, reply.things[0]) if len(reply.things) == 1 and not reply.amount else None
+    if reply.amount:
+        return _dose(draft, index, reply) if slot == "object" and reply.slot == "quantity" else None
+    if reply.slot not in ("", slot):
+        return None
+    if slot == "place":
+        asked = draft.commands[index]
+        alike = [
+            i for i, c in enumerate(draft.commands) if (c.action, c.place) == (asked.action, asked.place)
+        ]
+        return _move(draft, alike, reply.things, kitchen)
+    return _set(draft, index, slot, Phrase(reply.things))
+
+
+def _dose(draft: Draft, index: int, reply: _Reply) -> Draft | None:
+    quantity, things = AMOUNT_READERS["quantity"](reply.amount), reply.things
+    if not things:  # "due uova": what follows the number is the food
+        said = reply.amount
+        if quantity.value is None or quantity.unit not in said or quantity.unit in ("g", "ml"):
+            return None
+        quantity, things = Amount(quantity.value), (join_words(said[said.index(quantity.unit) :]),)
+        draft = replace(draft, unsure=True)
+    return _set(_set(draft, index, "quantity", quantity), index, "object", Phrase(things))
+
+
+def _move(draft: Draft, indices: Sequence[int], places: tuple[str, ...], kitchen: Kitchen) -> Draft:
+    """The place decides between `mettere` and `aggiungere`."""
+    for index in indices:
+        command = draft.commands[index]
+        action = command.action
+        if action in ("mettere", "aggiungere"):
+            vessel = action == "mettere" and command.object and kitchen.is_vessel(command.object.names[0])
+            action = "mettere" if vessel or is_appliance(places[0]) else "aggiungere"
+        draft = draft.with_command(index, replace(command, action=action, place=Phrase(places)))
+    return draft
+
+
+def _amount(slot: str, reply: _Reply, old: Amount | None) -> Amount | None:
+    """A bare number takes the unit of the amount that it replaces."""
+    if not reply.amount or reply.things:
+        return None
+    bare = AMOUNT_READERS["quantity"](reply.amount)
+    if reply.slot == "quantity" and bare.value is not None and not bare.unit:
+        if slot != "duration":
+            return Amount(bare.value, "gradi" if slot == "temperature" else old.unit if old else "")
+        seconds = old.value if old and old.value else 60
+        return Amount(bare.value * (1 if seconds % 60 else 60), "s")
+    if reply.slot != slot:
+        return None
+    amount = AMOUNT_READERS[slot](reply.amount)
+    return amount if amount.value is not None or slot == "quantity" else None
+
+
+def _correct(draft: Draft, reply: _Reply, announced: bool, kitchen: Kitchen) -> Draft | None:
+    """The cook has heard the rest and let it stand, so a correction that can mean one thing only is done."""
+    if reply.amount and not reply.things:
+        return _correct_amount(draft, reply, announced)
+    if not announced:
+        return None
+    slots = ["object"] if reply.amount else [reply.slot] if reply.slot else THING_SLOTS[:2]
+    spots = [(i, slot) for i, c in enumerate(draft.commands) for slot in slots if getattr(c, slot)]
+    new = reply.things[0]
+
+    def fit(spot: tuple[int, str]) -> tuple[bool, bool, float]:
+        old = getattr(draft.commands[spot[0]], spot[1]).names[0]
+        return kitchen.is_vessel(old) == kitchen.is_vessel(new), spot[1] == "object", likeness(old, new)
+
+    index, slot = max(spots, key=fit, default=(len(draft.commands) - 1, slots[0]))
+    draft = replace(draft, unsure=len(spots) != 1 or not (kitchen.is_vessel(new) or kitchen.knows(new)))
+    if reply.amount:
+        return _dose(draft, index, reply)
+    old = getattr(draft.commands[index], slot)
+    if old and len(old.names) == len(reply.things) == 1:  # later commands may refer back to it
+        draft = rename(Question(draft, "", name=old.names[0]), new)
+    return (
+        _move(draft, [index], reply.things, kitchen)
+        if slot == "place"
+        else _set(draft, index, slot, Phrase(reply.things))
+    )
+
+
+def _correct_amount(draft: Draft, reply: _Reply, announced: bool) -> Draft | None:
+    said = AMOUNT_READERS["quantity"](reply.amount)
+    bare = reply.slot == "quantity" and not said.unit
+    slots = list(AMOUNT_READERS) if bare else [reply.slot]
+    if reply.slot == "quantity" and said.unit not in ("", "g", "ml") and not announced:
+        return None  # "due uova" may be a new order
+    spots = [(i, slot) for i, c in enumerate(draft.commands) for slot in slots if getattr(c, slot)]
+    if not spots and not announced:
+        return None
+    options = [(i, slot, getattr(draft.commands[i], slot)) for i, slot in spots] or [(0, reply.slot, None)]
+
+    def distance(option: tuple[int, str, Amount | None]) -> float:
+        old, new = option[2], _amount(option[1], reply, option[2])
+        if not (old and new and old.value and new.value):
+            return float("inf")
+        return max(old.value / new.value, new.value / old.value) + 100 * (old.unit != new.unit)
+
+    index, slot, old = min(options, key=distance)
+    value = _amount(slot, reply, old)
+    if value is None:
+        return None
+    if slot == "quantity" and _counts_the_object(value, draft.commands[index]):
+        value = Amount(value.value)
+    # After "due etti" or "due ore", a bare "tre" is not three grams or three minutes.
+    other_unit = (
+        bare and (said.value or 0) < 10 and bool(old and old.unit and (old.value or 0) >= _large(slot))
+    )
+    other_unit |= bool(old and old.unit != value.unit and value.unit not in ("g", "ml"))
+    return replace(_set(draft, index, slot, value), unsure=len(spots) != 1 or other_unit or not announced)
+
+
+def _large(slot: str) -> int:
+    return 3600 if slot == "duration" else 100
+
+
+def _counts_the_object(amount: Amount, command: Command) -> bool:
+    """In "no, tre uova" the noun is no measure."""
+    return bool(amount.unit and command.object and has_words(command.object.names[0], amount.unit))

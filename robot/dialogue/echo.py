@@ -1,0 +1,75 @@
+"""Tells the assistant's own voice from the cook's, by when it was playing and by what it said."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from robot.dialogue.kitchen import sound
+from robot.dialogue.voice import Playback
+from robot.language.words import is_mark, join_words, split_words
+
+_REMEMBERED = 32
+_SHORTEST_WORD_SECONDS = 0.15
+_OWN_SHARE = 0.6  # of a word's letters, or of a sentence's, that must match
+_MIN_RUN = 3  # letters in a row; shorter matches are chance
+_MAX_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Overlap:
+    rest: str  # the words that are not its own
+    outside: bool  # there was speech before it began or after it ended
+    after: bool  # it heard itself out, and then `rest` was said
+
+
+class Echo:
+    def __init__(self, echo_seconds: float, clock: Callable[[float | None], float]) -> None:
+        self._echo_seconds, self._clock = echo_seconds, clock
+        self._playbacks: deque[Playback] = deque(maxlen=_REMEMBERED)
+
+    def add(self, playback: Playback) -> None:
+        self._playbacks.append(playback)
+
+    def overlap(self, text: str, start_s: float, end_s: float) -> Overlap | None:
+        """None if the speaker was silent all through the utterance."""
+        spans = [(p, *self._span(p)) for p in self._playbacks if p.started is not None]
+        spans = [
+            (p, begin, end) for p, begin, end in spans if begin < end_s and start_s < end + self._echo_seconds
+        ]
+        if not spans:
+            return None
+        first_s, last_s = spans[0][1], spans[-1][2]
+        began_before = start_s < first_s - _SHORTEST_WORD_SECONDS
+        went_on = end_s > last_s + self._echo_seconds + _SHORTEST_WORD_SECONDS
+        own = " ".join(playback.text for playback, _, _ in spans)
+        if went_on and start_s >= last_s:
+            return None  # An echo starts with its sound. This is a quick reply.
+        if not own.strip():  # A chime is no speech, though it may be misheard as some.
+            return None if began_before or went_on else Overlap("", False, False)
+        words = [word for word in split_words(text[:_MAX_CHARACTERS]) if not is_mark(word)]
+        first, last, share = _own_stretch(words, own)
+        rest = join_words(words[:first] + words[last:])
+        return Overlap(rest, began_before or went_on, went_on and not first and share >= _OWN_SHARE)
+
+    def _span(self, playback: Playback) -> tuple[float, float]:
+        ended = playback.ended
+        return self._clock(playback.started), float("inf") if ended is None else self._clock(ended)
+
+
+def _own_stretch(words: list[str], own: str) -> tuple[int, int, float]:
+    """Where its sentence lies among the words, and how much of the sentence is there."""
+    sounds, own_sound = [sound(word) for word in words], sound(own)
+    blocks = SequenceMatcher(None, "".join(sounds), own_sound, autojunk=False).get_matching_blocks()
+    matched = {i for block in blocks if block.size >= _MIN_RUN for i in range(block.a, block.a + block.size)}
+    mine, position = [], 0
+    for index, letters in enumerate(sounds):
+        if len(matched & set(range(position, position + len(letters)))) > _OWN_SHARE * len(letters):
+            mine.append(index)
+        position += len(letters)
+    share = len(matched) / max(len(own_sound), 1)
+    if not mine or share < _OWN_SHARE / 2:
+        return 0, 0, share
+    # The sentence's first word is its own however badly it was heard.
+    first = 0 if mine[0] == 1 and blocks[0].b > 0 else mine[0]
+    return first, mine[-1] + 1, share

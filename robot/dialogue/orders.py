@@ -1,0 +1,67 @@
+"""From commands as they were said to commands that the arm can take."""
+
+from collections.abc import Iterator, Sequence
+
+import firmware_bridge as bridge
+from robot.dialogue.contents import Contents
+from robot.language.amounts import Amount
+from robot.language.commands import MIXTURE, Command
+
+THING_SLOTS = ("object", "place", "tool")
+
+
+class NoMixture(Exception):
+    """A command means the mixture, and nothing has been worked on."""
+
+    def __init__(self, index: int, slot: str) -> None:
+        self.index, self.slot = index, slot
+
+
+def names(command: Command) -> Iterator[tuple[str, str]]:
+    """The slot and name of each thing, the mixture aside."""
+    for slot in THING_SLOTS:
+        if phrase := getattr(command, slot):
+            yield from ((slot, name) for name in phrase.names if name != MIXTURE)
+
+
+def for_the_arm(commands: Sequence[Command], contents: Contents) -> list[bridge.Command]:
+    """Each is tagged with the command it came from. Raises NoMixture, or InvalidCommand."""
+    orders: list[bridge.Command] = []
+    for index, command in enumerate(commands):
+        things = _things(command, contents.after(orders), index)
+        quantity = command.quantity
+        orders.append(
+            bridge.Command(
+                bridge.Action[command.action.upper()],
+                things["object"],
+                verb=command.verb,
+                quantity=bridge.Quantity(quantity.value, quantity.unit) if quantity else None,
+                checked=", ".join(command.property.names) if command.property else "",
+                places=things["place"],
+                tools=things["tool"],
+                manner=", ".join(command.manner.names) if command.manner else "",
+                temperature_celsius=_whole(command.temperature),
+                duration_seconds=_whole(command.duration),
+                tag=command,
+            )
+        )
+    return orders
+
+
+def _things(command: Command, contents: Contents, index: int) -> dict[str, tuple[bridge.Thing, ...]]:
+    things: dict[str, tuple[bridge.Thing, ...]] = dict.fromkeys(THING_SLOTS, ())
+    for slot, name in names(command):
+        things[slot] += (contents.kitchen.thing(name, slot),)
+    for slot in THING_SLOTS:
+        if (phrase := getattr(command, slot)) and MIXTURE in phrase.names:
+            # Nothing is poured into itself, but a mixture may well be stirred or cooked where it is.
+            others = things["object"] + things["place"]
+            mixture = contents.mixture(others if command.action == "aggiungere" else ()) or contents.mixture()
+            if not mixture:
+                raise NoMixture(index, slot)
+            things[slot] += mixture
+    return things
+
+
+def _whole(amount: Amount | None) -> int | None:
+    return None if amount is None or amount.value is None else round(amount.value)
