@@ -1,82 +1,43 @@
-"""Reads the short replies that only make sense after a question: "nella ciotola", "no, trecento"."""
+"""Applies a reply to the commands that were asked about."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from robot.dialogue.kitchen import Kitchen, has_words, likeness
 from robot.dialogue.nouns import is_appliance
 from robot.dialogue.orders import THING_SLOTS, names
 from robot.dialogue.questions import Draft, Question
-from robot.language.amounts import Amount, guess_slot
+from robot.dialogue.replies import Reply, choice, is_correction, read_reply, reply_words
+from robot.language.amounts import Amount
 from robot.language.commands import HAZARDOUS_ACTIONS, Command, Phrase
 from robot.language.steps import AMOUNT_READERS
-from robot.language.words import is_mark, join_words, split_words
-
-_MAX_WORDS = 10
-_MAX_NAME_WORDS = 4
-_CORRECTING = frozenset(
-    "no anzi cioè scusa meglio piuttosto ma però ho detto volevo dire intendevo facciamo".split()
-)
-_OPENING = _CORRECTING | {"sì", "si", "ok", "pure"}
-_ARTICLE = re.compile(r"il|lo|la|l'|i|gli|le|un|uno|una|un'|quest[oaie']|quel|quell[oaie']|quei|quegli")
-_PLACE = re.compile(r"in|su|dentro|sopra|a|da|(ne|su|a|da)(l|llo|lla|ll'|i|gli|lle)")
-_WITH = re.compile(r"con|col|coi")
-_OF = re.compile(r"di|d'|de(l|llo|lla|ll'|i|gli|lle)")
-# No name holds one of these, so a reply that does is talk.
-_NOT_IN_NAMES = frozenset(
-    "è era sono sei ho hai ha hanno abbiamo c' che chi cosa come dove quando quanto perché non no sì si mi ti ci "
-    "vi ne me te io tu lui lei noi voi mio mia tuo tua so sai boh mah ciao grazie niente nulla attimo momento lì "
-    "là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va bene ok ma però anche se vuoi".split()
-)
-_ORDINALS = ("prim", "second", "terz", "quart")
-_CONTENTS = re.compile(
-    r"\b(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
-    r"(?:dentro|(?:dentro )?(?:in |(?:ne|su|a)(?:l |llo |lla |ll')|il |la |lo |l')(.{1,60}))$"
-)
+from robot.language.words import join_words
 
 
-@dataclass(frozen=True)
-class _Reply:
-    """What a short reply holds. `slot` is the one that its first word points to, if any."""
+def answer(
+    question: Question, text: str, kitchen: Kitchen, familiar: Callable[[str], bool], strict: bool
+) -> Draft | None:
+    """The draft as the reply leaves it, or None if this is no reply. A guess comes back `unsure`.
 
-    slot: str = ""
-    things: tuple[str, ...] = ()
-    amount: tuple[str, ...] = ()
-    marked: bool = False  # by an article or a preposition, as an answer would be
-
-
-def asked_vessel(text: str) -> str | None:
-    """The vessel in "cosa c'è nella ciotola?"; empty for a bare "cosa c'è dentro?"."""
-    match = _CONTENTS.search(join_words(split_words(text)))
-    return (match[1] or "") if match else None
-
-
-def is_correction(text: str) -> bool:
-    return any(word in _CORRECTING for word in split_words(text)[:2])
-
-
-def answer(question: Question, text: str, kitchen: Kitchen, familiar: Callable[[str], bool]) -> Draft | None:
-    """The draft as the reply leaves it, or None if this is no reply. A guess comes back `unsure`."""
-    words = [word for word in split_words(text) if word == "," or not is_mark(word)]
-    while words and (words[0] in _OPENING or words[0] == ","):
-        words = words[1:]
-    if not 0 < len(words) <= _MAX_WORDS or words[0] == "e":  # "e un pizzico di sale" is a new order
-        return None
-    if chosen := _choice(question.options, words):
+    `strict` is for words that also read as an order or a control word: they need the form of an answer.
+    """
+    words = reply_words(text)
+    if chosen := choice(question.options, words):
         return rename(question, chosen)
-    reply = _read(words)
+    reply = read_reply(words) if words else None
     if reply is None:
+        return None
+    known = all(map(familiar, reply.things))
+    if strict and reply.things and not (reply.marked or (known and len(words) <= 2)):
         return None
     if not question.slot:
         return _correct(question.draft, reply, is_correction(text), kitchen)
     draft = _complete(question, reply, kitchen)
-    if draft and not all(map(familiar, reply.things)):
-        # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
-        command = draft.commands[question.index]
-        if not reply.marked or question.slot != "object" or command.action in HAZARDOUS_ACTIONS:
-            return replace(draft, unsure=True)
-    return draft
+    # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
+    harmless = (
+        question.slot == "object" and question.draft.commands[question.index].action not in HAZARDOUS_ACTIONS
+    )
+    return replace(draft, unsure=True) if draft and not (known or (reply.marked and harmless)) else draft
 
 
 def rename(question: Question, name: str) -> Draft:
@@ -94,57 +55,7 @@ def _set(draft: Draft, index: int, slot: str, value: Amount | Phrase) -> Draft:
     return draft.with_command(index, replace(draft.commands[index], **{slot: value}))  # type: ignore[arg-type]
 
 
-def _choice(options: Sequence[str], words: Sequence[str]) -> str | None:
-    """ "Quella grande", "la seconda"."""
-    said = " ".join(w for w in words if not (_ARTICLE.fullmatch(w) or _PLACE.fullmatch(w) or w == ","))
-    fitting = [option for option in options if has_words(option, said)]
-    fitting += [option for option, stem in zip(options, _ORDINALS, strict=False) if said[:-1] == stem]
-    return fitting[0] if len(fitting) == 1 else None
-
-
-def _read(words: list[str]) -> _Reply | None:
-    if (slot := guess_slot(words)) and (
-        slot != "quantity" or not _ARTICLE.fullmatch(words[0]) or _dosed(words)
-    ):
-        return _read_amount(slot, words)
-    slot = "place" if _PLACE.fullmatch(words[0]) else "tool" if _WITH.fullmatch(words[0]) else ""
-    marked = bool(slot or _ARTICLE.fullmatch(words[0]))
-    things = _read_things(words)
-    return _Reply(slot, things, marked=marked) if things else None
-
-
-def _dosed(words: list[str]) -> bool:
-    """ "Un etto" and "un po' di sale" are amounts, "una ciotola" is not."""
-    amount = AMOUNT_READERS["quantity"](words)
-    return amount.value != 1 or amount.unit in ("g", "ml", "") or any(map(_OF.fullmatch, words))
-
-
-def _read_amount(slot: str, words: list[str]) -> _Reply | None:
-    if set(words) & (_NOT_IN_NAMES - {"ora", "quanto"}):
-        return None
-    cut = next((i for i, word in enumerate(words) if i and _OF.fullmatch(word)), None)
-    if slot != "quantity" or cut is None or guess_slot(words[cut:]):
-        return _Reply(slot, amount=tuple(words))
-    things = _read_things(words[cut + 1 :])
-    return _Reply(slot, things, tuple(words[:cut]), marked=True) if things else None
-
-
-def _read_things(words: list[str]) -> tuple[str, ...]:
-    things = []
-    for part in filter(None, map(str.split, re.split(r"(?:^| )(?:,|ed?)(?= |$)", " ".join(words)))):
-        while part and any(lead.fullmatch(part[0]) for lead in (_PLACE, _WITH, _ARTICLE, _OF)):
-            part = part[1:]
-        if (
-            not 0 < len(part) <= _MAX_NAME_WORDS
-            or set(part) & _NOT_IN_NAMES
-            or any(map(_ARTICLE.fullmatch, part))
-        ):
-            return ()
-        things.append(join_words(part))
-    return tuple(things)
-
-
-def _complete(question: Question, reply: _Reply, kitchen: Kitchen) -> Draft | None:
+def _complete(question: Question, reply: Reply, kitchen: Kitchen) -> Draft | None:
     draft, index, slot = question.draft, question.index, question.slot
     if slot in AMOUNT_READERS:
         value = _amount(slot, reply, None)
@@ -166,8 +77,10 @@ def _complete(question: Question, reply: _Reply, kitchen: Kitchen) -> Draft | No
     return _set(draft, index, slot, Phrase(reply.things))
 
 
-def _dose(draft: Draft, index: int, reply: _Reply) -> Draft | None:
+def _dose(draft: Draft, index: int, reply: Reply) -> Draft | None:
     quantity, things = AMOUNT_READERS["quantity"](reply.amount), reply.things
+    if things and not quantity.unit and (old := draft.commands[index].quantity):  # "trecento di farina"
+        quantity = replace(quantity, unit=old.unit)
     if not things:  # "due uova": what follows the number is the food
         said = reply.amount
         if quantity.value is None or quantity.unit not in said or quantity.unit in ("g", "ml"):
@@ -189,7 +102,7 @@ def _move(draft: Draft, indices: Sequence[int], places: tuple[str, ...], kitchen
     return draft
 
 
-def _amount(slot: str, reply: _Reply, old: Amount | None) -> Amount | None:
+def _amount(slot: str, reply: Reply, old: Amount | None) -> Amount | None:
     """A bare number takes the unit of the amount that it replaces."""
     if not reply.amount or reply.things:
         return None
@@ -205,7 +118,7 @@ def _amount(slot: str, reply: _Reply, old: Amount | None) -> Amount | None:
     return amount if amount.value is not None or slot == "quantity" else None
 
 
-def _correct(draft: Draft, reply: _Reply, announced: bool, kitchen: Kitchen) -> Draft | None:
+def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> Draft | None:
     """The cook has heard the rest and let it stand, so a correction that can mean one thing only is done."""
     if reply.amount and not reply.things:
         return _correct_amount(draft, reply, announced)
@@ -233,7 +146,7 @@ def _correct(draft: Draft, reply: _Reply, announced: bool, kitchen: Kitchen) -> 
     )
 
 
-def _correct_amount(draft: Draft, reply: _Reply, announced: bool) -> Draft | None:
+def _correct_amount(draft: Draft, reply: Reply, announced: bool) -> Draft | None:
     said = AMOUNT_READERS["quantity"](reply.amount)
     bare = reply.slot == "quantity" and not said.unit
     slots = list(AMOUNT_READERS) if bare else [reply.slot]

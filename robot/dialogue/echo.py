@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from robot.dialogue.kitchen import sound
+from robot.dialogue.kitchen import likeness, sound
 from robot.dialogue.voice import Playback
 from robot.language.words import is_mark, join_words, split_words
 
@@ -48,17 +48,17 @@ class Echo:
         if not own.strip():  # A chime is no speech, though it may be misheard as some.
             return None if began_before or went_on else Overlap("", False, False)
         words = [word for word in split_words(text[:_MAX_CHARACTERS]) if not is_mark(word)]
-        first, last, share = _own_stretch(words, own)
+        first, last, to_its_end = _own_stretch(words, own)
         rest = join_words(words[:first] + words[last:])
-        return Overlap(rest, began_before or went_on, went_on and not first and share >= _OWN_SHARE)
+        return Overlap(rest, began_before or went_on, went_on and not first and to_its_end)
 
     def _span(self, playback: Playback) -> tuple[float, float]:
         ended = playback.ended
         return self._clock(playback.started), float("inf") if ended is None else self._clock(ended)
 
 
-def _own_stretch(words: list[str], own: str) -> tuple[int, int, float]:
-    """Where its sentence lies among the words, and how much of the sentence is there."""
+def _own_stretch(words: list[str], own: str) -> tuple[int, int, bool]:
+    """Where its sentence lies among the words, and whether its ending was heard."""
     sounds, own_sound = [sound(word) for word in words], sound(own)
     blocks = SequenceMatcher(None, "".join(sounds), own_sound, autojunk=False).get_matching_blocks()
     matched = {i for block in blocks if block.size >= _MIN_RUN for i in range(block.a, block.a + block.size)}
@@ -67,9 +67,10 @@ def _own_stretch(words: list[str], own: str) -> tuple[int, int, float]:
         if len(matched & set(range(position, position + len(letters)))) > _OWN_SHARE * len(letters):
             mine.append(index)
         position += len(letters)
-    share = len(matched) / max(len(own_sound), 1)
-    if not mine or share < _OWN_SHARE / 2:
-        return 0, 0, share
-    # The sentence's first word is its own however badly it was heard.
-    first = 0 if mine[0] == 1 and blocks[0].b > 0 else mine[0]
-    return first, mine[-1] + 1, share
+    if not mine or len(matched) < _OWN_SHARE * len(own_sound):
+        return 0, 0, False
+    first = mine[0]
+    if first and likeness(words[first - 1], own.split()[0]) >= _OWN_SHARE:  # its first word, misheard
+        first -= 1
+    heard_to = max(block.b + block.size for block in blocks if block.size >= _MIN_RUN)
+    return first, mine[-1] + 1, heard_to >= len(own_sound) - 1

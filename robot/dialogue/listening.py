@@ -34,6 +34,10 @@ class Speech:
     def is_order(self) -> bool:
         return self.credible and bool(self.reading.commands)
 
+    @property
+    def has_verb(self) -> bool:
+        return self.credible and any(command.verb for command in self.reading.commands)
+
 
 class Listener:
     def __init__(self, name: str, understander: Understander, echo: Echo) -> None:

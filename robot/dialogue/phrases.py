@@ -1,7 +1,7 @@
 """Everything that the assistant says. It speaks of itself in the first person, which is never an order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from firmware_bridge import Cause, Result
 from robot.dialogue.nouns import definite
@@ -58,7 +58,7 @@ _FAILURES = {
 
 # The stop spotter listens while the assistant speaks, so "aspetto" and the like are never said.
 _STOP_WORD = re.compile(
-    r"\b(stop|alt|basta|(con)?ferm[aeio](ti|te|tevi)?|annulla|aspett[aeio]|smetti\w*)\b ?", re.I
+    r"\b(stop|alt|basta|(con)?ferm[aeio](ti|te|tevi)?|annulla|aspett[aeio]|smetti\w*)\b ?", re.IGNORECASE
 )
 _INFINITIVES = {"aspettare": "attendere", "grattare": "grattugiare"}
 _FIRST_PERSON = {"togliere": "tolgo", "spegnere": "spengo", "cuocere": "cuocio", "alzare": "aumento"}
@@ -240,7 +240,8 @@ def timer_rang(command: Command) -> str:
     return f"Tempo scaduto {_things(command.object, 'per')}".strip() + "."
 
 
-def contents(vessel: str, foods: Sequence[str], maybe: Sequence[str]) -> str:
+def contents(vessel: str, inside: Mapping[str, bool]) -> str:
+    foods, maybe = ([food for food in inside if inside[food] is sure] for sure in (True, False))
     where = definite(vessel, "in")
     if not foods and not maybe:
         return _sentence(f"{where} non ho messo niente")

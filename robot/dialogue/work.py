@@ -21,6 +21,7 @@ REPEAT_SECONDS = 60.0
 class Work:
     def __init__(self, link: Link, mouth: Mouth, kitchen: Kitchen) -> None:
         self.contents = Contents(kitchen)
+        self.stopped = False
         self._link, self._mouth = link, mouth
         self._open: dict[int, Ticket] = {}
         self._timers: dict[int, tuple[Ticket, float]] = {}  # by batch: its command, and when it rings
@@ -49,16 +50,20 @@ class Work:
             self._mouth.report("refused", commands=list(map(str, commands)), reason=str(error))
             self._mouth.say(self._refusal(error, commands))
             return False
-        self.forget_interrupted()
+        self.release()
         self._open |= {ticket.number: ticket for ticket in tickets}
         self._last_submitted = tickets[-1].number
         self._mouth.say(phrases.acknowledge(commands, queued and not is_urgent(tickets[0])))
         return True
 
     def repeatable(self, at_s: float) -> Command | None:
+        if self.busy or self.stopped:
+            return None
         return self._finished[0] if self._finished and at_s - self._finished[1] < REPEAT_SECONDS else None
 
-    def forget_interrupted(self) -> None:
+    def release(self) -> None:
+        """Ends a stop, and forgets what it interrupted."""
+        self.stopped = False
         self._interrupted, self._forgotten = [], self._last_submitted
 
     def resumable(self) -> Draft | None:
@@ -118,7 +123,7 @@ class Work:
                 self._was_down = False
 
     def _start_afresh(self) -> None:
-        self.forget_interrupted()
+        self.release()
         self._finished = None
 
     def _settle(self, outcome: bridge.Outcome) -> None:

@@ -20,9 +20,11 @@ _COURTESY = (
     r"|(?:ti|la) ringrazio(?! (?:per|di)\b)|grazie(?: mille| tante)?(?=\s*(?:[,.;!?]|$))"
 )
 _ASIDE = re.compile(
-    rf"(?P<before>, ?)?{_words(f'{_FILLER}|{_COURTESY}').pattern}(?P<after>,|\.{{2,}}|…)?", re.I
+    rf"(?P<before>, ?)?{_words(f'{_FILLER}|{_COURTESY}').pattern}(?P<after>,|\.{{2,}}|…)?", re.IGNORECASE
 )
-_STRAY_START = re.compile(r"^(?:(?:allora|dunque|insomma)(?:,? |\.{2,} ?)|(?:ecco|senti|ascolta), )+", re.I)
+_STRAY_START = re.compile(
+    r"^(?:(?:allora|dunque|insomma)(?:,? |\.{2,} ?)|(?:ecco|senti|ascolta), )+", re.IGNORECASE
+)
 _STRAY_END = re.compile(r"(?:, (?:ecco|insomma|diciamo))+(?=[.!]*$)", re.IGNORECASE)
 _SMALL = r"il|lo|la|i|gli|le|un|uno|una|di|a|da|in|con|su|per|e|(?:de|a|da|ne|su)(?:l|llo|lla|i|gli|lle)"
 # Doubled words that carry meaning ("piano piano", "cous cous") never end in a small word, bar "a uno a uno".

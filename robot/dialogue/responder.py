@@ -1,0 +1,151 @@
+"""What to do about speech that is the cook's, whole, and meant to be heard: obey, ask or pass over."""
+
+from dataclasses import replace
+from typing import Literal
+
+from robot.config import Config
+from robot.dialogue import answers, phrases
+from robot.dialogue.asking import Asking
+from robot.dialogue.listening import Speech
+from robot.dialogue.memory import Memory
+from robot.dialogue.mouth import Mouth
+from robot.dialogue.nouns import is_appliance
+from robot.dialogue.questions import Draft, Question, next_question
+from robot.dialogue.replies import asked_vessel, is_correction
+from robot.dialogue.work import Work
+
+# Why an utterance changed nothing. The words of the first two were not meant for the assistant.
+Ignored = Literal[
+    "asleep", "talk", "own voice", "overlapped", "before the stop", "damaged", "garbled", "cannot"
+]
+
+_SURE_READING = 0.6  # Below this it does not butt in to say that it cannot.
+
+
+class Responder:
+    def __init__(self, config: Config, mouth: Mouth, asking: Asking, work: Work, memory: Memory) -> None:
+        self._config, self._mouth, self._asking, self._work, self._memory = (
+            config,
+            mouth,
+            asking,
+            work,
+            memory,
+        )
+        self._kitchen = work.contents.kitchen
+
+    def respond(self, speech: Speech, unsure: bool) -> Ignored | None:
+        """If `unsure`, nothing moves without a read-back."""
+        control = speech.reading.control if speech.credible else None
+        if (vessel := asked_vessel(speech.understanding.text)) is not None:
+            self._tell_contents(vessel)
+        elif self._asking.question:
+            return self._reply(self._asking.question, speech, unsure)
+        elif speech.is_order:
+            self.order(speech, unsure)
+        elif control == "riprendi":
+            self._resume()
+        elif control == "ripeti":
+            self._do_again(speech, unsure)
+        else:
+            return self._pass_over(speech)
+        return None
+
+    def order(self, speech: Speech, unsure: bool) -> None:
+        heard, replaced = speech.understanding, self._asking.draft
+        if replaced and not is_correction(heard.text):
+            self._memory.keep(replaced)  # The cook goes on as if it had been done.
+        self._asking.close()
+        # Odd amounts are not carried over: they are looked for again once the commands are complete.
+        gate_doubts = not heard.doubts or bool({"unsure", "partial"} & set(heard.doubts))
+        unsure = unsure or (heard.verdict == "ask" and gate_doubts)
+        self._advance(Draft(heard.text, heard.reading.commands, unsure, heard.reading.left_out))
+
+    def _pass_over(self, speech: Speech) -> Ignored:
+        heard, reading = speech.understanding, speech.reading
+        if heard.verdict == "garbled":
+            self._asking.apologise()
+            return "garbled"
+        reason = reading.left_out[0].reason if reading.left_out and not reading.commands else ""
+        sure = reason != "too_long" and reading.confidence >= _SURE_READING
+        if reason in phrases.LEFT_OUT and (sure or speech.called):
+            self._mouth.say(phrases.LEFT_OUT[reason])
+            return "cannot"
+        if speech.called and reason != "negation" and not reading.control:
+            self._asking.apologise()
+        elif reason == "talk" and not self._asking.question and self._heard_well(speech):
+            self._memory.keep(Draft(heard.text, ()))  # "La panna è in frigo", then "prendila".
+        return "talk"
+
+    def _reply(self, question: Question, speech: Speech, unsure: bool) -> Ignored | None:
+        control, verdict = speech.reading.control, speech.understanding.verdict
+        in_time = self._asking.was_audible_by(speech.end_s)
+        if in_time and not speech.has_verb and (draft := self._answered(question, speech)):
+            self._asking.close()
+            self._advance(replace(draft, unsure=draft.unsure or not self._heard_well(speech), preface=""))
+        elif speech.is_order:
+            self.order(speech, unsure)
+        elif control == "no":
+            self._refuse(question)
+        elif not in_time or not control or verdict == "ignore":
+            return self._pass_over(speech)
+        elif control == "sì" and verdict == "act" and not question.slot:
+            self._asking.close()
+            self._send(question.draft)
+        elif control == "sì" and verdict == "act" and len(question.options) == 1:
+            self._asking.close()
+            self._advance(answers.rename(question, question.options[0]))
+        elif control == "ripeti":
+            self._asking.repeat()
+        else:
+            self._asking.apologise()
+        return None
+
+    def _answered(self, question: Question, speech: Speech) -> Draft | None:
+        has_other_reading = speech.is_order or speech.reading.control is not None
+        text = speech.understanding.text
+        return answers.answer(question, text, self._kitchen, self._is_familiar, strict=has_other_reading)
+
+    def _refuse(self, question: Question) -> None:
+        self._asking.close()
+        if len(question.options) == 1:
+            self._asking.ask(replace(question, prompt=phrases.ask_which(question.name, ()), options=()))
+        else:
+            self._mouth.say(phrases.DROPPED)
+
+    def _resume(self) -> None:
+        if draft := self._work.resumable():
+            self._advance(draft)
+        else:
+            self._work.release()
+            self._mouth.say(phrases.STILL_WORKING if self._work.busy else phrases.NOTHING_TO_RESUME)
+
+    def _do_again(self, speech: Speech, unsure: bool) -> None:
+        if command := self._work.repeatable(speech.start_s):
+            self._advance(Draft("", (command,), unsure or speech.understanding.verdict == "ask"))
+        else:
+            working = self._work.busy and not self._work.stopped
+            self._mouth.say(phrases.STILL_WORKING if working else phrases.NOTHING_TO_REPEAT)
+
+    def _tell_contents(self, name: str) -> None:
+        contents = self._work.contents
+        for vessel in [self._kitchen.thing(name, "place")] if name else contents.mixture():
+            self._mouth.say(phrases.contents(vessel.name, contents.inside(vessel.name)))
+            return
+        self._asking.apologise()
+
+    def _advance(self, draft: Draft) -> None:
+        if question := next_question(draft, self._work.planned(), self._config.limits):
+            self._asking.ask(question)
+        else:
+            self._send(draft)
+
+    def _send(self, draft: Draft) -> None:
+        if self._work.submit(draft.commands):
+            self._memory.keep(draft)
+
+    def _heard_well(self, speech: Speech) -> bool:
+        return speech.confidence >= self._config.dialogue.answer_confidence
+
+    def _is_familiar(self, name: str) -> bool:
+        known = self._kitchen.knows(name) or self._kitchen.is_vessel(name) or is_appliance(name)
+        return known or name in self._memory.things()
