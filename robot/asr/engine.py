@@ -1,5 +1,6 @@
 """What the loop asks of a speech recogniser."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,7 +13,12 @@ class Transcript:
     text: str
     confidence: float
     word_confidences: tuple[float, ...] = ()
-    alternatives: tuple[tuple[str, float], ...] = ()
+    alternatives: tuple[tuple[str, float], ...] = ()  # the best few texts, and the chance of each
+
+    @staticmethod
+    def typed(text: str) -> "Transcript":
+        """Text that no recogniser has touched."""
+        return Transcript(text, 1.0)
 
 
 class Recogniser(Protocol):
@@ -27,6 +33,9 @@ class Recogniser(Protocol):
         It may be called at several pauses, and without any `feed`. A streaming engine decodes only
         what it has not been fed.
         """
+
+    def expect(self, names: Sequence[str]) -> None:
+        """Favour these words where the engine can: the cook's own names, and things last spoken of."""
 
     def reset(self) -> None:
         """The utterance is over."""

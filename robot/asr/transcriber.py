@@ -1,0 +1,90 @@
+"""Recognition that starts at the first pause, so that the text is ready when the utterance ends."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from robot.asr.engine import Recogniser, Transcript
+from robot.audio.segmenter import Audio, End, Event, Pause, Utterance
+from robot.language.words import is_unfinished
+
+# Counted in utterances and not in seconds, so a slow board is late but never deaf.
+MAX_BACKLOG = 4
+
+
+@dataclass(frozen=True)
+class Recognised:
+    utterance: Utterance
+    transcript: Transcript | None  # None if it was dropped to catch up
+    recognition_seconds: float
+
+
+class Transcriber:
+    """`put` takes the segmenter's events from one thread, and `work` runs on another."""
+
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        on_recognised: Callable[[Recognised], None],
+        on_unfinished: Callable[[Utterance], None],
+    ) -> None:
+        self._recogniser, self._on_recognised, self._on_unfinished = recogniser, on_recognised, on_unfinished
+        self._events: deque[Event] = deque()  # an event leaves once it has been handled
+        self._changed = threading.Condition()
+        self._closed = False
+        self._early: Recognised | None = None
+        self.busy_since: float | None = None
+
+    def put(self, event: Event) -> None:
+        with self._changed:
+            self._events.append(event)
+            self._changed.notify_all()
+
+    def wait_idle(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._events or self._closed)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._events or self._closed)
+                if self._closed:
+                    return
+                event, *later = self._events
+            self.busy_since = time.monotonic()
+            self._handle(event, later)
+            self.busy_since = None
+            with self._changed:
+                self._events.popleft()
+                self._changed.notify_all()
+
+    def _handle(self, event: Event, later: list[Event]) -> None:
+        behind = sum(isinstance(other, End) for other in (event, *later)) > MAX_BACKLOG
+        match event:
+            case Audio(samples):
+                self._early = None
+                if not behind:
+                    self._recogniser.feed(samples)
+            case Pause(utterance) if not later:
+                self._early = self._recognise(utterance)
+                if self._early.transcript and is_unfinished(self._early.transcript.text):
+                    self._on_unfinished(utterance)
+            case End(utterance):
+                result = self._early or (
+                    Recognised(utterance, None, 0.0) if behind else self._recognise(utterance)
+                )
+                self._early = None
+                self._on_recognised(Recognised(utterance, result.transcript, result.recognition_seconds))
+                self._recogniser.reset()
+
+    def _recognise(self, utterance: Utterance) -> Recognised:
+        start = time.monotonic()
+        transcript = self._recogniser.transcribe(utterance.samples)
+        return Recognised(utterance, transcript, time.monotonic() - start)
