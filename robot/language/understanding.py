@@ -1,6 +1,6 @@
 """From a transcript to a verdict: clean-up, parser and gate in a row."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal, Protocol
 
 from robot.asr.engine import Transcript
@@ -19,11 +19,30 @@ class Understanding:
     reading: Reading
     verdict: Verdict
     doubts: tuple[Doubt, ...] = ()
+    confidence: float = 1.0  # the gate's: that the reading is what the cook meant
 
     def __str__(self) -> str:
         if self.verdict in ("garbled", "ignore"):
             return "-"
         return f"? {self.reading}" if self.verdict == "ask" else str(self.reading)
+
+    def as_object(self) -> dict[str, object]:
+        """For JSON."""
+        commands = [
+            {"action": c.action, "verb": c.verb, "action_implied": not c.verb, "missing": c.missing()}
+            | {slot: asdict(value) for slot, value in c.arguments()}
+            for c in self.reading.commands
+        ]
+        return {
+            "text": self.text,
+            "notation": str(self),
+            "verdict": self.verdict,
+            "confidence": round(self.confidence, 3),
+            "doubts": self.doubts,
+            "commands": commands,
+            "control": self.reading.control,
+            "left_out": [asdict(part) for part in self.reading.left_out],
+        }
 
 
 class Understander(Protocol):

@@ -1,0 +1,66 @@
+"""Clean-up, parser and gate in a row."""
+
+import math
+from dataclasses import dataclass
+
+from robot.asr.engine import Transcript
+from robot.config import Config
+from robot.language.cleanup import clean
+from robot.language.commands import Reading
+from robot.language.gate import Evidence, Gate, decide
+from robot.language.history import History
+from robot.language.limits import doubts
+from robot.language.parser import Parser
+from robot.language.understanding import Understanding
+
+_MAX_HYPOTHESES = 3
+_MIN_HYPOTHESIS_CHANCE = 0.05
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    text: str
+    reading: Reading
+    chance: float  # by the recogniser
+
+
+def weigh(parser: Parser, transcript: Transcript, history: History) -> Evidence:
+    """Parse the recogniser's best few texts, and take the one that both sounds and reads best."""
+    rivals = [
+        rival for rival in transcript.alternatives[1:_MAX_HYPOTHESES] if rival[1] > _MIN_HYPOTHESIS_CHANCE
+    ]
+    first = transcript.alternatives[0] if transcript.alternatives else (transcript.text, 1.0)
+    texts = [(clean(text), chance) for text, chance in (first, *rivals)]
+    candidates = [_Candidate(text, parser.parse(text, history), chance) for text, chance in texts]
+    # What sounded most like talk, or like a control word, is never bent into an order.
+    eligible = (
+        [c for c in candidates if c.reading.commands] if candidates[0].reading.commands else candidates[:1]
+    )
+    best = max(eligible, key=lambda c: c.chance * math.sqrt(c.reading.said_confidence))
+    agreement = sum(c.chance for c in candidates if str(c.reading) == str(best.reading))
+    return Evidence(
+        best.text, best.reading, history, transcript, agreement / sum(c.chance for c in candidates)
+    )
+
+
+class Interpreter:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._parser = Parser(config.models.parser)
+        self._gate = Gate()
+
+    def understand(self, transcript: Transcript, history: History) -> Understanding:
+        evidence = weigh(self._parser, transcript, history)
+        text, reading = evidence.text, evidence.reading
+        if not reading.needs_leave:
+            return Understanding(
+                text, reading, "act" if reading.control else "ignore", (), reading.confidence
+            )
+        odds = self._gate.judge(evidence)
+        verdict = decide(odds, reading, self._config.gate)
+        found = doubts(reading, self._config.limits)
+        if verdict == "ask":
+            found = ("unsure", *found)
+        return Understanding(
+            text, reading, "ask" if verdict == "act" and found else verdict, found, odds.correct
+        )

@@ -1,0 +1,104 @@
+"""The gate's table: what the real recogniser and parser make of recipes that neither was trained on."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from tqdm import tqdm
+
+from robot.asr.engine import Recogniser, Transcript
+from robot.audio.frames import RATE, to_int16
+from robot.language.annotation import AnnotationError
+from robot.language.commands import Command, Phrase, Reading
+from robot.language.gate import measures
+from robot.language.history import History, remember, remembered_names
+from robot.language.interpreter import weigh
+from robot.language.kitchen_model import KitchenModel
+from robot.language.parser import Parser
+from robot.training.alignment import align
+from robot.training.gate.classifier import Item, Label
+from robot.training.rewriting import Dialogue
+from robot.training.speech.acoustics import in_kitchen, other_speaker
+from robot.training.speech.synthesis import Speaker, speak_all
+
+_MAX_SPOKEN_WORDS = 14
+_TAKES = {"kokoro": 3, "espeak": 1}
+# Here the vessel, the food in it and the mixture are equally right.
+_FREE_SLOTS = {"aggiungere": "place", "grattare": "place"} | dict.fromkeys(
+    ("mescolare", "impastare", "cuocere", "coprire", "scoprire"), "object"
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    text: str
+    history: History
+    gold: Reading
+    recipe: int
+
+
+def cases(dialogue: Dialogue, recipe: int) -> Iterator[Case]:
+    history: History = ()
+    for line in dialogue:
+        try:
+            gold = align(line.text, line.clauses, history).reading
+        except AnnotationError:
+            gold = Reading()
+        else:
+            yield Case(line.written, history, gold, recipe)
+        history = remember(history, line.text, gold.commands)
+
+
+def _meaning(reading: Reading) -> str:
+    def blurred(command: Command) -> Command:
+        slot = _FREE_SLOTS.get(command.action)
+        if slot and (phrase := getattr(command, slot)) and phrase.implied:
+            return replace(command, **{slot: Phrase(("",))})  # type: ignore[arg-type]
+        return command
+
+    return str(replace(reading, commands=tuple(map(blurred, reading.commands)))).replace("*", "")
+
+
+def spoken_cases(all_cases: Sequence[Case]) -> list[Case]:
+    return [case for case in all_cases if len(case.text.split()) <= _MAX_SPOKEN_WORDS]
+
+
+def _clip_name(voice: str, case: Case) -> str:
+    return f"held-{voice}-{zlib.crc32(case.text.encode()):08x}"
+
+
+def speak_cases(spoken: Sequence[Case], speakers: Mapping[str, Speaker], folder: Path) -> None:
+    for voice in _TAKES:
+        speak_all({_clip_name(voice, case): case.text for case in spoken}, speakers[voice], folder)
+
+
+def hear_cases(
+    spoken: Sequence[Case], recogniser: Recogniser, folder: Path, seed: int
+) -> Iterator[tuple[Case, Transcript]]:
+    rng = np.random.default_rng(seed)
+    for case in tqdm(spoken, "recognising", mininterval=10):
+        recogniser.expect(remembered_names(case.history))
+        for voice, takes in _TAKES.items():
+            speech = soundfile.read(folder / f"{_clip_name(voice, case)}.flac", dtype="float32")[0]
+            for _ in range(takes):
+                heard = in_kitchen(np.pad(other_speaker(speech, rng), (RATE * 3 // 10, RATE // 5)), rng)
+                yield case, recogniser.transcribe(to_int16(heard))
+                recogniser.reset()
+
+
+def item(case: Case, transcript: Transcript, parser: Parser, kitchen: KitchenModel) -> Item | None:
+    """None where the gate would not be asked."""
+    evidence = weigh(parser, transcript, case.history)
+    reading = evidence.reading
+    if not reading.needs_leave:
+        return None
+    if _meaning(reading) == _meaning(case.gold):
+        label = Label.CORRECT
+    elif case.gold.needs_leave and _meaning(parser.parse(case.text, case.history)) == _meaning(case.gold):
+        label = Label.WRONG_LANGUAGE
+    else:
+        label = Label.WRONG_MEANING
+    return Item(evidence.prompt, evidence.text, label, case.recipe, tuple(measures(evidence, kitchen)))
