@@ -150,6 +150,9 @@ class Config(Section):
     limits: LimitsConfig
     kitchen: KitchenConfig
 
+    def with_port(self, port: str | None) -> Self:
+        return self.model_copy(update={"arm": ArmConfig(port=port)}) if port else self
+
 
 def load_config(path: Path | None = None) -> Config:
     """The defaults, overridden by whatever the file at `path` sets."""

@@ -19,15 +19,29 @@ class Event:
         """It holds speech that was not meant for the assistant."""
         return bool(self.details.get("private"))
 
+    def without_private_speech(self) -> "Event":
+        kept = {key: value for key, value in self.details.items() if not (self.private and key in _SPEECH)}
+        return Event(self.name, self.time_s, kept)
+
     def to_json(self) -> str:
         fields = {"event": self.name, "time": round(self.time_s, 3), **self.details}
         return json.dumps(fields, ensure_ascii=False)
 
-    def line(self, reveal: bool = False) -> str:
-        """One printable line. A private event's words are left out unless `reveal` is set."""
-        hidden = {"private"} | (_SPEECH if self.private and not reveal else set())
-        shown = (f"{key}={_show(value)}" for key, value in self.details.items() if key not in hidden)
+    def line(self) -> str:
+        """One printable line. A private event's words are left out."""
+        details = self.without_private_speech().details
+        shown = (f"{key}={_show(value)}" for key, value in details.items() if key != "private")
         return " ".join([f"{self.time_s:.2f}", self.name, *shown])
+
+
+@dataclass(frozen=True)
+class Status:
+    """How things stand at one moment."""
+
+    level_dbfs: float
+    speech: bool
+    state: str
+    arm: str
 
 
 def _show(value: object) -> str:

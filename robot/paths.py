@@ -7,3 +7,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "config.yaml").is_file() else _PACKAGE.parent
 
 DEFAULT_CONFIG = _ROOT / "config.yaml"
 SHIPPED_MODELS = _ROOT / "models"
+DEMO_RECORDING = _PACKAGE / "demo.flac"

@@ -29,11 +29,11 @@ def test_no_default_is_written_in_python():
 
 def test_a_file_changes_only_what_it_names(load):
     expected = load_config(None).model_dump()
-    expected["arm"]["baud"] = 9600
-    assert load("arm:\n  baud: 9600\n").model_dump() == expected
+    expected["recogniser"]["threads"] = 2
+    assert load("recogniser:\n  threads: 2\n").model_dump() == expected
 
 
-@pytest.mark.parametrize("content", ["", "# nothing\n", "arm:\n  # baud: 9600\n"])
+@pytest.mark.parametrize("content", ["", "# nothing\n", "arm:\n  # port: sim\n"])
 def test_an_empty_file_or_section_changes_nothing(load, content):
     assert load(content) == load_config(None)
 
@@ -61,16 +61,16 @@ def test_paths(load, monkeypatch):
 
 def test_settings_are_frozen():
     with pytest.raises(ValidationError):
-        load_config(None).arm.baud = 9600
+        load_config(None).arm.port = "sim"
 
 
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
         ("recognizer:\n  engine: vosk", "unknown key 'recognizer' (did you mean 'recogniser'?)"),
-        ("arm:\n  bauds: 9600", "(did you mean 'arm.baud'?); allowed: port, baud"),
-        ("arm:\nbaud: 9600", "did you mean 'arm.baud'"),
-        ("arm:\n  baud: 9600\n  Baud: 19200", "line 3: 'baud' is set twice"),
+        ("arm:\n  ports: sim", "(did you mean 'arm.port'?); allowed: port"),
+        ("arm:\nport: sim", "did you mean 'arm.port'"),
+        ("arm:\n  port: sim\n  Port: sim", "line 3: 'port' is set twice"),
         ("recogniser:\n  engine: kaldi", "recogniser.engine is 'kaldi'; allowed: 'whisper' or 'vosk'"),
         ("recogniser:\n  threads: 0", "recogniser.threads is '0'; allowed: a whole number from 1 to 64"),
         ("recogniser:\n  threads: yes", "allowed: a whole number from 1 to 64"),
@@ -102,7 +102,7 @@ def test_a_missing_file(tmp_path):
 
 @settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(
-    st.sampled_from(["", "arm:\n  ", "arm:\n  baud: ", "models:\n  folder: "]),
+    st.sampled_from(["", "arm:\n  ", "recogniser:\n  threads: ", "models:\n  folder: "]),
     st.text('ab1 :-[]{}&*!?|~"\\n\n\0', max_size=12),
 )
 def test_any_text_loads_or_gets_one_line(load, start, rest):

@@ -18,6 +18,7 @@ class Build:
 
     actions: frozenset[Action]
     motion_seconds: float
+    max_motion_seconds: float
     heat_limit_seconds: int
     record: Callable[[Command], Result | None]  # told of each command that starts; may fail it
 
@@ -113,7 +114,9 @@ class ArmModel:
         if instant:
             return self.stove.run(command, order.timer)
         self._started_at = self._now
-        self._lasts_seconds = command.duration_seconds or self._build.motion_seconds
+        self._lasts_seconds = min(
+            command.duration_seconds or self._build.motion_seconds, self._build.max_motion_seconds
+        )
         return Result.RUNNING
 
     def _move(self) -> None:

@@ -1,5 +1,6 @@
 """Puts the simulated arm behind a pseudo-terminal, where it looks like any board."""
 
+import math
 import os
 import select
 import tempfile
@@ -21,8 +22,9 @@ _MOVING_STEP_SECONDS, _RESTING_STEP_SECONDS = 0.01, 0.1
 
 
 class SimulatedArm:
-    """Does every action in `motion_seconds`, or in its stated duration; has a hob and an oven.
+    """Does every action in `motion_seconds`, or in its stated duration up to `max_motion_seconds`.
 
+    It has a hob and an oven.
     `speed` multiplies the clock of motions, timers and the heat limit, and may be changed at any time.
     """
 
@@ -30,6 +32,7 @@ class SimulatedArm:
         self,
         *,
         motion_seconds: float = 1.0,
+        max_motion_seconds: float = math.inf,
         speed: float = 1.0,
         actions: Iterable[Action] = Action,
         heat_limit_seconds: int = 3 * 3600,
@@ -39,7 +42,9 @@ class SimulatedArm:
         self.speed = speed
         self.failures: dict[Action, Result] = {}  # put an action here to have it fail
         self._ran: deque[Command] = deque(maxlen=RECORD_LIMIT)
-        self._build = Build(frozenset(actions), motion_seconds, heat_limit_seconds, self._record)
+        self._build = Build(
+            frozenset(actions), motion_seconds, max_motion_seconds, heat_limit_seconds, self._record
+        )
         self._model = ArmModel(self._build)
         self._lock, self._unplugged = threading.Lock(), threading.Event()
         self._folder = tempfile.TemporaryDirectory(prefix="aiutocuoco-")

@@ -133,7 +133,7 @@ def test_strange_slots_raise_nothing_but_invalid_command(action, pairs, tail):
 
 def test_rubbish_does_not_move_the_simulated_arm():
     ran, rng = [], random.Random(1)
-    model = ArmModel(Build(frozenset(Action), 1, 60, ran.append))
+    model = ArmModel(Build(frozenset(Action), 1, 1, 60, ran.append))
     for _ in range(5000):
         model.step(encode_frame(b"\x01\x01" + rng.randbytes(4)), 0, 1)
         model.step(

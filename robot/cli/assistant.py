@@ -1,0 +1,46 @@
+"""`run` and `demo`: the whole loop."""
+
+from pathlib import Path
+
+import click
+
+from robot.cli.options import PATH, config_option, port_option
+
+
+@click.command()
+@config_option
+@port_option
+@click.option(
+    "--input", "recording", type=PATH, metavar="FILE", help="A WAV or FLAC file in place of the microphone."
+)
+@click.option("--realtime", is_flag=True, help="Read the file at the pace at which it was spoken.")
+@click.option("--always-listen", is_flag=True, help="Take orders without being called by name.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event.")
+def run(
+    config_file: Path | None,
+    port: str | None,
+    recording: Path | None,
+    realtime: bool,
+    always_listen: bool,
+    as_json: bool,
+) -> None:
+    """Listen to the cook, and move the arm."""
+    from robot.config import load_config
+    from robot.session import Session
+
+    Session(load_config(config_file).with_port(port), recording, realtime, always_listen, as_json).run()
+
+
+@click.command()
+@config_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event.")
+def demo(config_file: Path | None, as_json: bool) -> None:
+    """Take a spoken recipe through the whole loop to the simulated arm. It fetches the speech model if need be."""
+    from robot.asr import store
+    from robot.config import load_config
+    from robot.paths import DEMO_RECORDING
+    from robot.session import Session
+
+    config = load_config(config_file).with_port("sim")
+    store.fetch(config)
+    Session(config, DEMO_RECORDING, realtime=True, as_json=as_json).run()

@@ -1,0 +1,84 @@
+"""`models` and `train`: getting weights."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from robot.cli.options import PATH, config_option
+from robot.errors import UserError
+
+
+@click.group()
+def models() -> None:
+    """Fetch or verify the speech model that the settings name."""
+
+
+@models.command()
+@config_option
+def fetch(config_file: Path | None) -> None:
+    """Download and build the model unless it is there, and print its folder."""
+    from robot.asr import store
+    from robot.config import load_config
+
+    click.echo(store.fetch(load_config(config_file)))
+
+
+@models.command()
+@config_option
+def verify(config_file: Path | None) -> None:
+    """Check the model against its checksums, load it, and print its folder."""
+    from robot.asr import store
+    from robot.config import load_config
+
+    config = load_config(config_file)
+    folder = store.require(config, checksums=True)
+    store.open_recogniser(config)
+    click.echo(folder)
+
+
+@click.command()
+@config_option
+@click.argument("part", default="parser", type=click.Choice(["parser", "kitchen", "whisper", "stop", "gate"]))
+@click.option(
+    "--out",
+    type=PATH,
+    default="runs",
+    show_default=True,
+    metavar="FOLDER",
+    help="For results and working files.",
+)
+@click.option(
+    "--data",
+    multiple=True,
+    type=PATH,
+    metavar="PATH",
+    help="A labelled file or SUGAR folder to learn from too.",
+)
+@click.option("--steps", type=click.IntRange(1), help="In place of the shipped model's number.")
+@click.option("--seed", default=0, show_default=True, type=click.IntRange(0))
+@click.option(
+    "--voices",
+    type=PATH,
+    metavar="FOLDER",
+    help="Kokoro's voice files, for the parts that learn from speech.",
+)
+@click.option("--verbs/--no-verbs", default=True, show_default=True, help="Augment with verb synonyms.")
+@click.option(
+    "--ingredients/--no-ingredients", default=True, show_default=True, help="Augment with ingredient swaps."
+)
+@click.option(
+    "--neighbours/--no-neighbours",
+    default=False,
+    show_default=True,
+    help="Augment with nearest-neighbour words.",
+)
+def train(config_file: Path | None, part: str, **options: Any) -> None:
+    """Train one of the shipped models anew (the parser, unless another is named)."""
+    from robot.config import load_config
+
+    try:
+        from robot.training.jobs import Job
+    except ModuleNotFoundError as error:
+        raise UserError(f"training needs {error.name}: install the `train` extra") from None
+    click.echo(getattr(Job(config=load_config(config_file), **options), part)())

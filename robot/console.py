@@ -1,0 +1,97 @@
+"""Commands in notation to the arm; its answers, and the frames, to the screen."""
+
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import fields
+
+import firmware_bridge as bridge
+from firmware_bridge.codes import Kind
+from robot.arm import open_port
+from robot.config import Config
+from robot.dialogue.contents import Contents
+from robot.dialogue.kitchen import Kitchen
+from robot.dialogue.orders import NoMixture, for_the_arm
+from robot.errors import UserError
+from robot.language.notation import read_notation
+
+
+class Console:
+    def __init__(self, config: Config, show_frames: bool) -> None:
+        self._config, self._show_frames = config, show_frames
+        self._contents = Contents(Kitchen(config.kitchen))
+        self._start = time.monotonic()
+        self._last_status = b""
+        self._last_quarter = 0, 0
+
+    def run(self, lines: Iterable[str]) -> None:
+        refused = 0
+        with (
+            open_port(self._config.arm) as (port, _),
+            bridge.Link(port, self._event, on_frame=self._frame) as link,
+        ):
+            for line in filter(None, map(str.strip, lines)):
+                try:
+                    self._obey(line, link)
+                except (UserError, bridge.BridgeError) as error:
+                    refused += 1
+                    print(f"not sent: {error}", file=sys.stderr)
+            link.wait_idle()
+        if refused and not sys.stdin.isatty():
+            sys.exit(1)
+
+    def _obey(self, line: str, link: bridge.Link) -> None:
+        if line.lower() == "frames":
+            self._show_frames = not self._show_frames
+            return
+        reading = read_notation(line)
+        if reading.control == "stop":
+            link.stop()
+            return
+        if not reading.commands:
+            raise UserError("only commands and `stop` go to the arm")
+        for command in reading.commands:
+            if missing := command.missing():
+                raise UserError(f"{command} lacks its {' and '.join(missing)}")
+        try:
+            link.submit(for_the_arm(reading.commands, self._contents))
+        except NoMixture:
+            raise UserError("nothing has been mixed yet: name the vessel") from None
+
+    def _event(self, event: bridge.Event) -> None:
+        if isinstance(event, bridge.Done):
+            self._contents.record(event.ticket.command)
+        if isinstance(event, bridge.Progress):
+            quarter = event.ticket.number, event.percent // 25
+            if quarter == self._last_quarter:
+                return
+            self._last_quarter = quarter
+        values = ((field.name, getattr(event, field.name)) for field in fields(event) if field.name != "time")
+        self._print(event.time, " ".join([type(event).__name__, *(_detail(*value) for value in values)]))
+
+    def _frame(self, frame: bridge.Frame) -> None:
+        kind = frame.message.KIND if frame.message else None
+        heartbeat = kind is Kind.PING or frame.data == self._last_status
+        if kind is Kind.STATUS:
+            self._last_status = frame.data
+        if self._show_frames and not heartbeat:
+            self._print(
+                frame.time,
+                f"{'->' if frame.outgoing else '<-'} {kind.name if kind else '?'} {frame.data.hex(' ')}",
+            )
+
+    def _print(self, stamp: float, text: str) -> None:
+        print(f"{stamp - self._start:8.3f} {text}", flush=True)
+
+
+def _detail(name: str, value: object) -> str:
+    match value:
+        case bridge.Ticket():
+            return str(value.command.tag)
+        case tuple():
+            return f"{name}=[{', '.join(_detail(name, part) for part in value)}]"
+        case bridge.ArmInfo():
+            return f"{value.name!r} can: {', '.join(sorted(action.name.lower() for action in value.actions))}"
+        case bridge.ArmState():
+            return f"moving={value.moving} heat_on={value.heat_on} timers={value.timers} wired_stop={value.wired_stop}"
+    return f"{name}={getattr(value, 'name', value)}"

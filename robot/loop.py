@@ -1,0 +1,201 @@
+"""Wires the stages together, and owns their threads.
+
+One thread listens: it cuts the audio into utterances and watches for the stop word. One recognises.
+The link's own thread brings the arm's events. The caller's thread keeps time and supervises. The
+conversation is entered by one of them at a time.
+"""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import firmware_bridge
+from firmware_bridge import Link, SimulatedArm
+from robot.asr.engine import Recogniser
+from robot.asr.stop_word import StopSpotter
+from robot.asr.transcriber import Recognised, Transcriber
+from robot.audio.frames import FRAME_SECONDS, Frame
+from robot.audio.microphone import MicrophoneBack, MicrophoneLost
+from robot.audio.segmenter import Audio, End, Pause, Segmenter, Utterance
+from robot.audio.segmenter import Event as SpeechEvent
+from robot.clock import InputClock
+from robot.config import Config
+from robot.dialogue import Conversation
+from robot.dialogue.voice import Voice
+from robot.errors import UserError
+from robot.events import Event, Status
+from robot.language.understanding import Understander
+
+Sound = Frame | MicrophoneLost | MicrophoneBack
+TICK_SECONDS = 0.1
+_STALL_SECONDS = 60.0
+_SIM_FAST_FORWARD = 2000.0
+
+
+@dataclass(frozen=True)
+class Stages:
+    recogniser: Recogniser
+    understander: Understander
+    voice: Voice
+    port: str
+    sim: SimulatedArm | None = None  # the arm behind the port, if its clock can be run faster
+
+
+class Loop:
+    """Load the stages first: a long pause of the interpreter makes an arm on an open link turn itself off."""
+
+    def __init__(
+        self, config: Config, stages: Stages, emit: Callable[[Event], None], attentive: bool
+    ) -> None:
+        self._config, self._stages, self._emit = config, stages, emit
+        self.clock = InputClock()
+        self.segmenter = Segmenter(config.segmenter)
+        self._spotter = StopSpotter()
+        self._transcriber = Transcriber(stages.recogniser, self._recognised, self._unfinished)
+        self._turn = threading.RLock()
+        self._outcome: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+        self._closed = False
+        self._utterances_heard = 0
+        self._stop_spotted = False
+        self._paused_on: Utterance | None = None
+        self._sim = stages.sim
+        self.link = Link(stages.port, self._arm_event)
+        self.conversation = Conversation(
+            config, stages.understander, self.link, stages.voice, emit, self.clock, attentive
+        )
+
+    def run(self, sounds: Iterable[Sound], live: bool, on_tick: Callable[[], None] = lambda: None) -> None:
+        """Until the sounds end or a stage fails. Either way the arm is left still and cold.
+
+        Unless `live`, each utterance is carried out before more is read. `on_tick` is called ten times a
+        second, for as long as every stage is alive.
+        """
+        try:
+            self.link.open()
+            self._stages.recogniser.expect(self.conversation.expected_words())
+            self._emit(Event("listening", self.clock(), {"state": self.conversation.state}))
+            self._start("recognition", self._transcriber.work)
+            self._start("listening", lambda: self._listen(sounds, live))
+            while True:
+                try:
+                    if error := self._outcome.get(timeout=TICK_SECONDS):
+                        raise error
+                    return
+                except queue.Empty:
+                    self._supervise()
+                    on_tick()
+        finally:
+            self._closed = True
+            self._transcriber.close()
+            self.link.close()
+
+    def status(self) -> Status:
+        arm = self.link.state
+        notes = {"heat on": arm.heat_on, "timer running": arm.timers, "wired stop engaged": arm.wired_stop}
+        motion = "not connected" if self.link.arm is None else "moving" if arm.moving else "still"
+        described = ", ".join([motion, *(note for note, holds in notes.items() if holds)])
+        return Status(
+            self.segmenter.level_dbfs, self.segmenter.in_utterance, self.conversation.state, described
+        )
+
+    def _start(self, name: str, job: Callable[[], None]) -> None:
+        def report() -> None:
+            try:
+                job()
+            except Exception as error:  # noqa: BLE001 - raised again by the supervising thread
+                self._outcome.put(error)
+            else:
+                self._outcome.put(None)
+
+        threading.Thread(target=report, name=name, daemon=True).start()
+
+    def _supervise(self) -> None:
+        if time.monotonic() - (self._transcriber.busy_since or time.monotonic()) > _STALL_SECONDS:
+            raise UserError(f"recognition has hung for {_STALL_SECONDS:.0f} s")
+        if not self.link.alive:
+            raise UserError("the link to the arm has stopped working")
+        if self._turn.acquire(timeout=TICK_SECONDS):
+            try:
+                self.conversation.tick()
+            finally:
+                self._turn.release()
+
+    def _listen(self, sounds: Iterable[Sound], live: bool) -> None:
+        for sound in sounds:
+            if self._closed:
+                return
+            if isinstance(sound, Frame):
+                self.clock.reached(sound.time_s + FRAME_SECONDS)
+                for event in self.segmenter.push(sound):
+                    self._speech(event)
+                    if not live and not isinstance(event, Audio):
+                        self._catch_up()
+            else:
+                for event in self.segmenter.flush(gap=True):
+                    self._speech(event)
+                with self._turn:
+                    self.conversation.set_hearing(isinstance(sound, MicrophoneBack))
+        for event in self.segmenter.flush():
+            self._speech(event)
+        self._catch_up()
+
+    def _speech(self, event: SpeechEvent) -> None:
+        spotted = False
+        match event:
+            case Audio(samples):
+                self._paused_on = None
+                spotted = not self._stop_spotted and self._spotter.feed(samples)
+            case Pause(utterance):
+                self._paused_on = utterance
+                spotted = not self._stop_spotted and self._spotter.at_pause()
+            case End():
+                self._paused_on, self._stop_spotted = None, False
+                self._spotter.reset()
+        if spotted:
+            self._stop_spotted = True
+            self._stop(self.segmenter.speech_start_s)
+        self._transcriber.put(event)
+
+    def _stop(self, start_s: float) -> None:
+        heard = self._utterances_heard
+        self.link.stop()
+        with self._turn:
+            if self._utterances_heard != heard:  # an earlier order may have slipped in behind the stop
+                self.link.stop()
+            self.conversation.stop_heard(start_s)
+
+    def _unfinished(self, utterance: Utterance) -> None:
+        if utterance is self._paused_on:
+            self.segmenter.wait_longer(self._config.segmenter.unfinished_seconds)
+
+    def _recognised(self, result: Recognised) -> None:
+        utterance = result.utterance
+        with self._turn:
+            if result.transcript is None:
+                self._emit(Event("dropped", self.clock(), {"reason": "recognition is too far behind"}))
+            elif not self._closed:
+                damaged = utterance.gap or utterance.capped
+                self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
+                self._utterances_heard += 1
+            expected = self.conversation.expected_words()
+        self._stages.recogniser.expect(expected)
+
+    def _arm_event(self, event: firmware_bridge.Event) -> None:
+        with self._turn:
+            self.conversation.arm_event(event)
+
+    def _catch_up(self) -> None:
+        self._transcriber.wait_idle()
+        with self._fast_forward():
+            self.link.wait_idle(timers=self._sim is not None)
+
+    @contextmanager
+    def _fast_forward(self) -> Iterator[None]:
+        if self._sim:
+            self._sim.speed = _SIM_FAST_FORWARD
+        yield
+        if self._sim:
+            self._sim.speed = 1.0

@@ -1,0 +1,52 @@
+"""Understands utterances one after another, with no state but the history: for `parse` and `evaluate`."""
+
+from functools import cached_property
+from pathlib import Path
+
+from robot.asr.engine import Recogniser, Transcript
+from robot.config import Config
+from robot.language.commands import Reading
+from robot.language.history import History, remember, remembered_names
+from robot.language.interpreter import Interpreter
+from robot.language.understanding import Understanding
+
+
+class Reader:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._history: History = ()
+        self._heard = Transcript.typed("")
+
+    @cached_property
+    def _interpreter(self) -> Interpreter:
+        return Interpreter(self._config)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        from robot.asr.store import open_recogniser
+
+        return open_recogniser(self._config)
+
+    def transcribe(self, recording: Path) -> str:
+        from robot.asr.recordings import transcribe_file
+
+        self._recogniser.expect(remembered_names(self._history))
+        self._heard = transcribe_file(recording, self._recogniser, self._config.segmenter)
+        return self._heard.text
+
+    def read(self, text: str) -> Understanding:
+        """Text that has just been transcribed is judged with the recogniser's doubts."""
+        transcript = self._heard if text == self._heard.text else Transcript.typed(text)
+        self._heard = Transcript.typed("")
+        result = self._interpreter.understand(transcript, self._history)
+        if result.text:
+            self._history = remember(self._history, result.text, result.reading.commands)
+        return result
+
+    def understand(self, text: str) -> tuple[Reading, bool]:
+        """What would be done, and whether it would be asked about first."""
+        result = self.read(text)
+        return result.reading if result.verdict in ("act", "ask") else Reading(), result.verdict == "ask"
+
+    def forget(self) -> None:
+        self._history = ()
