@@ -11,10 +11,10 @@ from pathlib import Path
 from robot.evaluation.gold import to_notation
 from robot.evaluation.scores import percent
 from robot.labelled import read_dialogues
+from robot.language.annotation import AnnotationError, read_annotation
 from robot.language.commands import Command
 from robot.language.history import History, remember
 from robot.training.alignment import align
-from robot.training.annotation import AnnotationError, read_annotation
 from robot.training.grounding import ground
 
 

@@ -12,6 +12,7 @@ ACTIONS = tuple(
     "spegnere alzare abbassare aspettare".split()
 )
 HEAT_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "abbassare"})
+HAZARDOUS_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "tagliare"})  # they heat or cut
 SLOTS = ("quantity", "property", "object", "place", "tool", "manner", "temperature", "duration")
 MIXTURE = "[ingredienti]"
 
@@ -79,6 +80,12 @@ class Reading:
     control: Control | None = None
     left_out: tuple[LeftOut, ...] = ()
     confidence: float = 1.0
+    said_confidence: float = 1.0  # without the choice of what is implied, where several may be right
+
+    @property
+    def needs_leave(self) -> bool:
+        """Whether the gate has a say. Stopping is always safe, and so is doing nothing."""
+        return bool(self.commands) or self.control not in (None, "stop")
 
     def __str__(self) -> str:
         if len(self.commands) > 1:

@@ -26,6 +26,11 @@ def remember(history: History, text: str, commands: Sequence[Command]) -> Histor
     return (*history, Turn(text, tuple(commands)))[-HISTORY_TURNS:]
 
 
+def remembered_names(history: History) -> list[str]:
+    phrases = (p for turn in history for c in turn.commands for p in (c.object, c.place, c.tool) if p)
+    return [name for phrase in phrases for name in phrase.names if name != MIXTURE]
+
+
 @dataclass(frozen=True)
 class Context:
     """The utterance (age 0), then the earlier turns, newest first."""

@@ -1,6 +1,6 @@
 """The pointer network at run time: an utterance and its history in, a reading out."""
 
-import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +38,7 @@ class Parser:
         inputs, memory, keys, state = self._encoder.run(None, feed)
         builder = Builder(context)
         steps: list[Step] = ["START"]
-        chances: list[float] = []
+        confidence = said_confidence = 1.0
         while legal := builder.legal():
             if len(steps) > _MAX_STEPS:
                 return Reading(left_out=(LeftOut("too_long", text),))
@@ -54,8 +54,9 @@ class Parser:
             )
             scores = scores[0, 0, [step_id(step) for step in legal]]
             best = int(scores.argmax())
-            chances.append(1 / float(np.exp(scores - scores[best]).sum()))
+            chance = 1 / float(np.exp(scores - scores[best]).sum())
+            confidence *= chance
+            said_confidence *= 1 if str(steps[-1]).startswith("*") else chance
             steps.append(legal[best])
             builder.take(legal[best])
-        reading = builder.reading
-        return Reading(reading.commands, reading.control, reading.left_out, math.prod(chances))
+        return replace(builder.reading, confidence=confidence, said_confidence=said_confidence)

@@ -81,6 +81,7 @@ class Builder:
         self._start = 0
         self._values: list[list[str]] = []
         self._joined = False
+        self._taken: set[int] = set()  # a word fills one slot of a command at most
 
     def legal(self) -> list[Step]:
         match self._expects:
@@ -102,6 +103,7 @@ class Builder:
         if self._expects == "start" and isinstance(step, int):
             self._start, self._expects = step, "end"
         elif self._expects == "end" and isinstance(step, int):
+            self._taken.update(range(self._start, step + 1))
             self._add_value(words[self._start : step + 1])
         elif isinstance(step, int) or step == "NO_VERB":
             self._verb, self._expects = words[step] if isinstance(step, int) else "", "action"
@@ -109,7 +111,7 @@ class Builder:
             self._add_value([step.removeprefix("thing:")])
         elif step in ACTIONS:
             self.reading = replace(reading, commands=(*reading.commands, Command(step, self._verb)))
-            self._role, self._expects = "", "more"
+            self._role, self._expects, self._taken = "", "more", set()
         elif step in ("AND", "JOIN"):
             self._joined, self._expects = step == "JOIN", "start"
         elif step in CONTROLS:
@@ -121,6 +123,8 @@ class Builder:
             self._expects = ""
         else:
             self._role, self._values, self._joined, self._expects = step, [], False, "start"
+            if step.startswith("part:"):
+                self._taken = set()
 
     def _clause_starts(self) -> list[Step]:
         commands, left_out = self.reading.commands, self.reading.left_out
@@ -141,7 +145,8 @@ class Builder:
             steps.append("JOIN")
         if slot and slot not in AMOUNT_READERS and len(self._values) < _MAX_NAMES:
             steps += ["AND"] if self._values != [[MIXTURE]] else []
-        return steps
+        words_left = any(i not in self._taken for i in self._said)
+        return [step for step in steps if words_left or str(step).startswith("*")]
 
     def _value_starts(self) -> list[Step]:
         context, commands = self._context, self.reading.commands
@@ -158,7 +163,7 @@ class Builder:
                 steps.append("thing:fuoco")
             if (context.has_commands or len(commands) > 1) and not self._values:
                 steps.append(f"thing:{MIXTURE}")
-        return steps
+        return [step for step in steps if step not in self._taken]
 
     def _ends(self) -> list[int]:
         context, start = self._context, self._start
@@ -168,7 +173,7 @@ class Builder:
                 end += 1
             return [end]
         stop = len(context.words) if self._role.startswith("part:") else start + _MAX_SPAN_WORDS
-        span = range(start, min(stop, len(context.words)))
+        span = range(start, min(stop, len(context.words), *(i for i in self._taken if i > start)))
         return [i for i in span if context.ages[i] == context.ages[start] and not is_mark(context.words[i])]
 
     def _add_value(self, words: Sequence[str]) -> None:

@@ -17,6 +17,11 @@ _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "`": "'", "´": "'", "º": "°", "–": "-", "—": "-", "⁄": "/"}
     | {fraction: f" {fraction}" for fraction in "½¼¾⅓⅔"}
 )
+_OPEN_ENDING = re.compile(
+    r"\b(il|lo|la|i|gli|le|l'|un|uno|una|un'|di|d'|a|da|in|con|su|per|tra|fra|e|ed|poi|anzi|col|"
+    r"(de|a|da|ne|su)(l|i|gli|ll['oae]))[\s.,]*$",
+    re.IGNORECASE,
+)
 _MARKS = frozenset(",.;:?!()-")
 
 
@@ -29,6 +34,11 @@ def split_words(text: str) -> list[str]:
 
 def is_mark(word: str) -> bool:
     return word in _MARKS
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether it ends where no sentence can: "metti il sale nella…"."""
+    return bool(_OPEN_ENDING.search(text))
 
 
 def join_words(words: Sequence[str]) -> str:

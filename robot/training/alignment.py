@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.commands import ACTIONS, MIXTURE, Reading
 from robot.language.history import MAX_WORDS, Context, History, lay_out, remember
 from robot.language.steps import ROLE_ORDER, Builder, Step
 from robot.language.words import is_mark, split_words
-from robot.training.annotation import AnnotationError, Clause, read_annotation
 
 Line = tuple[str, str]  # utterance and annotation
 
@@ -70,7 +70,8 @@ class _Aligner:
             taken = (role, start) in self.used or start == self.verb_at
             return taken, start - after if start > after else 3 * (after - start)
 
-        span = min(self.spans(text, implied), key=cost, default=None)
+        starts = self.builder.legal()
+        span = min((span for span in self.spans(text, implied) if span[0] in starts), key=cost, default=None)
         if span:
             self.used.add((role, span[0]))
         return span

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from robot.labelled import read_dialogues
+from robot.language.annotation import AnnotationError
 from robot.training.alignment import align_dialogue
-from robot.training.annotation import AnnotationError
 
 
 def faults(path: Path) -> Iterator[str]:

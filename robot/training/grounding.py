@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from robot.errors import UserError
+from robot.language.annotation import AnnotationError, Clause
 from robot.language.commands import CONTROLS, MIXTURE, REASONS, Reason
 from robot.language.history import History, lay_out
 from robot.language.notation import Call, close_calls, read_calls, read_phrase, read_roles, split_list
 from robot.language.steps import AMOUNT_READERS, CONTAINED, IMPLIABLE
 from robot.language.words import is_mark, split_words
-from robot.training.annotation import AnnotationError, Clause
 from robot.training.verb_finding import verb_likelihood
 
 _MIN_LIKENESS = 0.72  # one wrong letter in four

@@ -1,12 +1,13 @@
 """Dialogues whose words can be changed in the utterance and its annotation at once."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.history import History, remember
 from robot.language.words import is_mark, split_words
 from robot.training.alignment import Example, align
-from robot.training.annotation import AnnotationError, Clause, read_annotation
 
 _OPERATORS = ("&", "+", "@", "#")
 
@@ -17,6 +18,11 @@ class Line:
 
     text: str
     clauses: tuple[Clause, ...]
+
+    @property
+    def written(self) -> str:
+        """With elisions and punctuation closed up again."""
+        return re.sub(r"(?<=(?<!\bpo)') | (?=[,.;:?!)°])", "", self.text)
 
     def values(self, *roles: str) -> Iterator[str]:
         for clause in self.clauses:

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from robot.language.annotation import AnnotationError
 from robot.training.alignment import align_dialogue
-from robot.training.annotation import AnnotationError
 from robot.training.grammar import generate
 from robot.training.grammar.frames import FRAMES
 from robot.training.grammar.kitchen import ASIDE, Clause, Kitchen, Mark, UnfitError

@@ -5,7 +5,7 @@ import pytest
 import robot.training
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines
-from robot.training.annotation import AnnotationError, read_annotation
+from robot.language.annotation import AnnotationError, read_annotation
 from robot.training.grounding import ground
 from robot.training.importing import import_dialogues, read_data
 from robot.training.rewriting import examples

@@ -33,7 +33,8 @@ _PARTICIPLES = {
 _IRREGULAR = {
     "fare": "fai fate facciamo fare facendo faccia fai fa fanno faccio faceva facessi fatt",
     "dare": "dai date diamo dare dando dia dai dà danno do dava dessi dat",
-    "avviare": "avvia avviate avviamo avviare avviando avvii avvii avvia avviano avvio avviava avviassi avviat",
+    "avviare": "avvia avviate avviamo avviare avviando avvii avvii avvia avviano avvio avviava "
+    "avviassi avviat",
     "riempire": "riempi riempite riempiamo riempire riempiendo riempia riempi riempie riempiono riempio"
     " riempiva riempissi riempit",
 }

@@ -1,4 +1,4 @@
-"""Read and write the annotations of docs/corpus.md."""
+"""Read the annotations of docs/corpus.md."""
 
 import re
 from dataclasses import dataclass

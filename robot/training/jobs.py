@@ -1,0 +1,114 @@
+"""What `aiutocuoco train` does for each shipped model. Results are laid out as in `models/`."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from robot.asr.engine import Transcript
+from robot.asr.store import open_recogniser
+from robot.config import Config
+from robot.errors import UserError
+from robot.language.kitchen_model import KitchenModel
+from robot.language.parser import Parser
+from robot.reader import Reader
+from robot.training import data as corpus
+from robot.training.augmentation import Augmentation
+from robot.training.embeddings import nearest_neighbours
+from robot.training.gate import errors
+from robot.training.gate.classifier import Classifier
+from robot.training.importing import import_dialogues
+from robot.training.parser.train import train_parser
+from robot.training.pretrained import italian_words
+from robot.training.speech import calibration, ngrams, spotter, synthesis
+from robot.training.speech.adapter import train_adapter
+
+_STEPS = {"parser": 4500, "small": 500, "base": 400, "stop": 900}
+_SENTENCES = {"kokoro": 440, "piper": 500, "espeak": 500}
+_GENERATED_DIALOGUES = 1500
+_TYPED_VARIANTS = 6
+# A user's few lines would be lost among ten thousand.
+_USER_DATA_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    out: Path
+    data: Sequence[Path] = ()
+    steps: int | None = None
+    seed: int = 0
+    voices: Path | None = None
+    verbs: bool = True
+    ingredients: bool = True
+    neighbours: bool = False
+
+    @cached_property
+    def split(self) -> corpus.Split:
+        reader = Reader(self.config)
+        extra = [dialogue for path in self.data for dialogue in import_dialogues(path, reader.transcribe)]
+        return corpus.read_corpus(extra * _USER_DATA_REPEATS)
+
+    @cached_property
+    def speakers(self) -> dict[str, synthesis.Speaker]:
+        if not self.voices or not any(self.voices.glob("*.bin")):
+            raise UserError("--voices must name a folder of Kokoro's voice files (see docs/training.md)")
+        return synthesis.speakers(self.voices)
+
+    @property
+    def _texts(self) -> list[str]:
+        return [
+            line.written for dialogue in self.split.training for line in dialogue
+        ] + synthesis.general_text()
+
+    def _speech(self) -> Path:
+        for voice, count in _SENTENCES.items():
+            synthesis.speak_some(self._texts, count, voice, self.speakers[voice], self.out / "speech")
+        return self.out / "speech"
+
+    def parser(self) -> Path:
+        words = (word for dialogue in self.split.training for line in dialogue for word in line.text.split())
+        augmentation = Augmentation(
+            self.verbs, self.ingredients, nearest_neighbours(words) if self.neighbours else None
+        )
+        train_parser(self.split, augmentation, self.steps or _STEPS["parser"], self.seed, self.out / "parser")
+        return self.out / "parser/int8"
+
+    def kitchen(self) -> Path:
+        rng = random.Random(self.seed)
+        generated = [line.written for _ in range(_GENERATED_DIALOGUES) for line in corpus.generated(rng)]
+        ngrams.estimate(
+            dict.fromkeys([*self._texts, *generated]), italian_words(), self.out / "kitchen/ngrams.npz"
+        )
+        return self.out / "kitchen"
+
+    def whisper(self) -> Path:
+        size = self.config.recogniser.whisper_size
+        path, tokens = self.out / f"whisper/{size}.npz", calibration.italian_tokens(self._texts)
+        train_adapter(size, self._speech(), tokens, self.steps or _STEPS[size], self.seed, path)
+        return path
+
+    def stop(self) -> Path:
+        spotter.speak_words(self.speakers, self._speech())
+        spotter.train_spotter(
+            self._speech(), self.steps or _STEPS["stop"], self.seed, self.out / "stop/spotter.onnx"
+        )
+        return self.out / "stop"
+
+    def gate(self) -> Path:
+        """Each held-out line counts as typed, with other foods and verbs too, and as recognised."""
+        rng, augment = random.Random(self.seed), Augmentation(verbs=True, ingredients=True)
+        held_out = list(enumerate(self.split.held_out))
+        cases = [case for recipe, dialogue in held_out for case in errors.cases(dialogue, recipe)]
+        varied = [
+            case for recipe, d in held_out * _TYPED_VARIANTS for case in errors.cases(augment(d, rng), recipe)
+        ]
+        spoken = errors.spoken_cases(cases)
+        errors.speak_cases(spoken, self.speakers, self.out / "speech")
+        heard = [(case, Transcript.typed(case.text)) for case in (*cases, *varied)]
+        heard += errors.hear_cases(spoken, open_recogniser(self.config), self.out / "speech", self.seed)
+        parser, kitchen = Parser(self.config.models.parser), KitchenModel()
+        items = [errors.item(case, transcript, parser, kitchen) for case, transcript in heard]
+        Classifier(filter(None, items), self.config.gate.act, self.seed).save(self.out / "gate")
+        return self.out / "gate"
