@@ -122,7 +122,7 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
     """The cook has heard the rest and let it stand, so a correction that can mean one thing only is done."""
     if reply.amount and not reply.things:
         return _correct_amount(draft, reply, announced)
-    if not announced:
+    if not (announced or (reply.slot == "place" and _holds_food(reply.things[0], kitchen))):
         return None
     slots = ["object"] if reply.amount else [reply.slot] if reply.slot else THING_SLOTS[:2]
     spots = [(i, slot) for i, c in enumerate(draft.commands) for slot in slots if getattr(c, slot)]
@@ -133,7 +133,8 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
         return kitchen.is_vessel(old) == kitchen.is_vessel(new), spot[1] == "object", likeness(old, new)
 
     index, slot = max(spots, key=fit, default=(len(draft.commands) - 1, slots[0]))
-    draft = replace(draft, unsure=len(spots) != 1 or not (kitchen.is_vessel(new) or kitchen.knows(new)))
+    plain = announced and len(spots) == 1 and (_holds_food(new, kitchen) or kitchen.knows(new))
+    draft = replace(draft, unsure=not plain)
     if reply.amount:
         return _dose(draft, index, reply)
     old = getattr(draft.commands[index], slot)
@@ -144,6 +145,10 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
         if slot == "place"
         else _set(draft, index, slot, Phrase(reply.things))
     )
+
+
+def _holds_food(name: str, kitchen: Kitchen) -> bool:
+    return kitchen.is_vessel(name) or is_appliance(name)
 
 
 def _correct_amount(draft: Draft, reply: Reply, announced: bool) -> Draft | None:

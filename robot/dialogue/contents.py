@@ -31,7 +31,7 @@ class Contents:
         return planned
 
     def mixture(self, besides: Sequence[Thing] = ()) -> tuple[Thing, ...]:
-        """The last vessel used that holds something; failing that an empty one, or the things last handled."""
+        """The last vessel used that holds something; else an empty one, or the things last handled."""
         others = [v for v in self.vessels if not any(same_name(v.name, thing.name) for thing in besides)]
         filled = [vessel for vessel in others if self.vessels[vessel]]
         return tuple((filled or others)[-1:]) or tuple(t for t in self.handled if t not in besides)

@@ -174,8 +174,8 @@ def describe(command: Command) -> str:
     return " ".join(filter(None, parts))
 
 
-def read_back(commands: Sequence[Command]) -> str:
-    return _sentence(", poi ".join(map(describe, commands)), "?")
+def read_back(commands: Sequence[Command], mark: str = "?") -> str:
+    return _sentence(", poi ".join(map(describe, commands)), mark)
 
 
 def acknowledge(commands: Sequence[Command], queued: bool) -> str:

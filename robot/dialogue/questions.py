@@ -21,6 +21,7 @@ class Draft:
     unsure: bool = False  # they are read back, even if nothing in them is odd
     left_out: tuple[LeftOut, ...] = ()
     preface: str = ""
+    corrected: bool = False
 
     def with_command(self, index: int, command: Command) -> "Draft":
         return replace(self, commands=(*self.commands[:index], command, *self.commands[index + 1 :]))

@@ -22,9 +22,10 @@ _WITH = re.compile(r"con|col|coi")
 _OF = re.compile(r"di|d'|de(l|llo|lla|ll'|i|gli|lle)")
 # No name holds one of these, so a reply that does is talk.
 _NOT_IN_NAMES = frozenset(
-    "è era sono sei ho hai ha hanno abbiamo c' che chi cosa come dove quando quanto perché non no sì si mi ti ci "
-    "vi ne me te io tu lui lei noi voi mio mia tuo tua so sai boh mah ciao grazie niente nulla attimo momento lì "
-    "là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va bene ok ma però anche se vuoi".split()
+    "è era sono sei ho hai ha hanno abbiamo c' che chi cosa come dove quando quanto perché non no sì "
+    "si mi ti ci vi ne me te io tu lui lei noi voi mio mia tuo tua so sai boh mah ciao grazie niente "
+    "nulla attimo momento lì là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va "
+    "bene ok ma però anche se vuoi".split()
 )
 _ORDINALS = ("prim", "second", "terz", "quart")
 _CONTENTS = re.compile(
@@ -50,7 +51,7 @@ def asked_vessel(text: str) -> str | None:
 
 
 def is_correction(text: str) -> bool:
-    return any(word in _CORRECTING for word in split_words(text)[:2])
+    return any(word in _CORRECTING for word in join_words(split_words(text)).split()[:2])
 
 
 def reply_words(text: str) -> list[str]:
@@ -88,7 +89,7 @@ def _dosed(words: list[str]) -> bool:
 
 
 def _read_amount(slot: str, words: list[str]) -> Reply | None:
-    if set(words) & (_NOT_IN_NAMES - {"ora", "quanto"}):
+    if set(words) & (_NOT_IN_NAMES - {"ora", "quanto", "sei"}):
         return None
     cut = next((i for i, word in enumerate(words) if i and _OF.fullmatch(word)), None)
     if slot != "quantity" or cut is None or guess_slot(words[cut:]):

@@ -81,9 +81,12 @@ class Responder:
         in_time = self._asking.was_audible_by(speech.end_s)
         if in_time and not speech.has_verb and (draft := self._answered(question, speech)):
             self._asking.close()
-            self._advance(replace(draft, unsure=draft.unsure or not self._heard_well(speech), preface=""))
+            unsure = draft.unsure or not self._heard_well(speech)
+            self._advance(replace(draft, unsure=unsure, preface="", corrected=not question.slot))
         elif speech.is_order:
-            self.order(speech, unsure)
+            # With neither a verb nor a thing of its own, it was more likely a reply that could not be read.
+            things = [command.object for command in speech.reading.commands]
+            self.order(speech, unsure or not (speech.has_verb or any(t and not t.implied for t in things)))
         elif control == "no":
             self._refuse(question)
         elif not in_time or not control or verdict == "ignore":
@@ -140,7 +143,7 @@ class Responder:
             self._send(draft)
 
     def _send(self, draft: Draft) -> None:
-        if self._work.submit(draft.commands):
+        if self._work.submit(draft.commands, draft.corrected):
             self._memory.keep(draft)
 
     def _heard_well(self, speech: Speech) -> bool:

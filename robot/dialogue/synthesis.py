@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import wave
 from collections.abc import Callable
@@ -36,9 +37,11 @@ def chime(kind: str) -> Clip:
 def espeak(text: str, words_per_minute: int) -> Clip:
     # The text goes by standard input, where it cannot be taken for an option. -z: no pause at the end.
     command = ["espeak-ng", "-v", "it", "-b", "1", "-s", str(words_per_minute), "-z", "--stdin", "--stdout"]
+    # It calls on the sound server even when it plays nothing, and hangs if that is frozen.
+    env = os.environ | {"PULSE_SERVER": f"unix:{os.devnull}"}
     try:
         result = subprocess.run(
-            command, input=text.encode(), capture_output=True, timeout=_ESPEAK_SECONDS, check=True
+            command, input=text.encode(), capture_output=True, timeout=_ESPEAK_SECONDS, check=True, env=env
         )
         with wave.open(io.BytesIO(result.stdout)) as sound:
             return Clip(np.frombuffer(sound.readframes(sound.getnframes()), np.int16), sound.getframerate())

@@ -3,6 +3,8 @@
 import logging
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
 from typing import Literal, Protocol
@@ -59,7 +61,7 @@ class SpokenVoice:
         self._changed = threading.Condition()
         self._hushed = threading.Event()
         self._closed = False
-        self._faults: set[str] = set()
+        self._faulty: set[str] = set()
         self._thread = threading.Thread(target=self._work, name="voice", daemon=True)
         self._thread.start()
 
@@ -85,10 +87,8 @@ class SpokenVoice:
         self._speaker.close()
 
     def _work(self) -> None:
-        try:
+        with self._reporting("speaker"):
             self._speaker.open()
-        except UserError as fault:
-            self._report(fault)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
@@ -98,35 +98,35 @@ class SpokenVoice:
                 self._hushed.clear()
             try:
                 self._sound(playback)
-            except UserError as fault:
-                self._report(fault)
             finally:
                 playback.ended = monotonic()
 
     def _sound(self, playback: Playback) -> None:
-        self._speaker.open()
-        clip = self._render(playback)
-        if self._hushed.is_set():
-            return
-        playback.started = monotonic()
-        self._speaker.play(clip.samples, clip.rate, self._hushed)
-        if self._faults and not playback.chime:
-            self._faults.clear()
-            _log.info("the voice is back")
+        clip = chime(playback.chime) if playback.chime else None
+        if clip is None:
+            with self._reporting("synthesiser"):
+                clip = self._synthesise(playback.text)
+        if clip is not None and not self._hushed.is_set():
+            with self._reporting("speaker"):
+                self._speaker.open()
+                playback.started = monotonic()
+                self._speaker.play(clip.samples, clip.rate, self._hushed)
 
-    def _render(self, playback: Playback) -> Clip:
-        if playback.chime:
-            return chime(playback.chime)
-        return (
-            self._piper(playback.text)
-            if self._piper
-            else espeak(playback.text, self._config.words_per_minute)
-        )
+    def _synthesise(self, text: str) -> Clip:
+        return self._piper(text) if self._piper else espeak(text, self._config.words_per_minute)
 
-    def _report(self, fault: UserError) -> None:
-        if str(fault) not in self._faults and not self._closed:
-            self._faults.add(str(fault))
-            _log.warning("%s; going on without a voice", fault)
+    @contextmanager
+    def _reporting(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except UserError as fault:
+            if part not in self._faulty and not self._closed:
+                _log.warning("%s; going on without a voice", fault)
+            self._faulty.add(part)
+        else:
+            if part in self._faulty:
+                _log.info("the %s works again", part)
+            self._faulty.discard(part)
 
 
 def open_voice(config: VoiceConfig) -> Voice:

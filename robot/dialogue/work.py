@@ -41,8 +41,8 @@ class Work:
     def planned(self) -> Contents:
         return self.contents.after(t.command for t in self._open.values() if t.batch not in self._timers)
 
-    def submit(self, commands: Sequence[Command]) -> bool:
-        """Says what it will do, or why it will not."""
+    def submit(self, commands: Sequence[Command], corrected: bool) -> bool:
+        """Says what it will do, in full after a correction, or why it will not."""
         queued = self.busy
         try:
             tickets = self._link.submit(for_the_arm(commands, self.planned()))
@@ -53,7 +53,8 @@ class Work:
         self.release()
         self._open |= {ticket.number: ticket for ticket in tickets}
         self._last_submitted = tickets[-1].number
-        self._mouth.say(phrases.acknowledge(commands, queued and not is_urgent(tickets[0])))
+        briefly = phrases.acknowledge(commands, queued and not is_urgent(tickets[0]))
+        self._mouth.say(phrases.read_back(commands, ".") if corrected else briefly)
         return True
 
     def repeatable(self, at_s: float) -> Command | None:
@@ -63,8 +64,9 @@ class Work:
 
     def release(self) -> None:
         """Ends a stop, and forgets what it interrupted."""
-        self.stopped = False
-        self._interrupted, self._forgotten = [], self._last_submitted
+        if self.stopped:  # The arm's word on it may still be on its way.
+            self._forgotten = self._last_submitted
+        self.stopped, self._interrupted = False, []
 
     def resumable(self) -> Draft | None:
         """What a stop cut off. Whatever was waiting for a timer goes last, and still waits for it."""

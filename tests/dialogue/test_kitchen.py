@@ -1,0 +1,119 @@
+import pytest
+
+from firmware_bridge import Thing
+from robot.errors import UserError
+
+KITCHEN = """
+kitchen:
+  ingredients:
+    uova: 1
+    zucchina: 2
+    latte: {number: 3, synonyms: [latte intero]}
+    parmigiano: {number: 4, synonyms: [Grana]}
+    pesce: 5
+    olio d'oliva: 6
+    farina 00: 7
+    sale:
+  vessels: {ciotola grande: 20, ciotola piccola: 21, padella: 22}
+  tools: {frusta: 30}
+"""
+
+
+@pytest.fixture
+def listed(stage):
+    return stage(KITCHEN)
+
+
+def test_names_reach_the_arm_as_listed_with_their_numbers(listed):
+    spoken = {
+        "uovo": Thing("uova", 1),
+        "zucchine": Thing("zucchina", 2),
+        "zuchina": Thing("zucchina", 2),
+        "grana": Thing("parmigiano", 4),
+        "parmiciano": Thing("parmigiano", 4),
+        "olio": Thing("olio d'oliva", 6),
+        "olio di oliva": Thing("olio d'oliva", 6),
+        "ciotole piccole": Thing("ciotola piccola", 21),
+        "sale": Thing("sale"),
+    }
+    for name in spoken:
+        listed.say("prendi", f"prendere({name}, frigo)")
+    assert listed.settle() == [f"prendere({name}, frigo)" for name in spoken]
+    assert [command.objects[0] for command in listed.arm.ran] == list(spoken.values())
+    assert {"robot", "grana", "frusta"} <= set(listed.conversation.expected_words())
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "reply", "number"),
+    [
+        ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("quella piccola",), 21),
+        ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("la prima",), 20),
+        ("latte di cocco", "Intendi il latte?", ("sì", "sì"), 3),
+        ("pesca", "Intendi il pesce?", ("no, le zucchine", "no"), 2),
+        ("farina 0", "Intendi la farina 00?", ("sì", "sì"), 7),
+        ("tofu", "Non conosco il tofu. Che cosa intendi?", ("il grana",), 4),
+    ],
+)
+def test_an_unknown_or_ambiguous_name_is_asked_about(listed, name, question, reply, number):
+    assert listed.say("prendi", f"prendere({name})") == question
+    assert listed.settle() == []
+    listed.say(*reply)
+    listed.settle()
+    assert [command.objects[0].number for command in listed.arm.ran] == [number]
+
+
+def test_turning_heat_off_never_waits_on_a_name(listed):
+    listed.say("spegni il sugo", "spegnere(sugo)")
+    assert listed.settle() == ["spegnere(sugo)"]
+
+
+def test_an_empty_list_lets_any_name_of_its_kind_pass(stage):
+    scene = stage("kitchen: {vessels: {padella: 1}}")
+    assert scene.say("metti", "aggiungere(tofu, padella)") == "Aggiungo il tofu."
+    assert scene.say("metti", "aggiungere(tofu, teglia)").startswith("Non conosco la teglia.")
+
+
+def test_the_mixture_reaches_the_arm_as_its_vessel(listed):
+    listed.say("a", "[aprire(2, uova, ciotola grande), mescolare(*[ingredienti]*, frusta)]")
+    listed.say("b", "aggiungere(latte, *[ingredienti]*)")
+    listed.say("c", "aggiungere(sale, padella)")
+    listed.say("d", "aggiungere(*[ingredienti]*, padella)")
+    assert listed.settle()[1] == "mescolare(*[ingredienti]*, frusta)"
+    bowl, ran = (Thing("ciotola grande", 20),), listed.arm.ran
+    assert (ran[1].objects, ran[2].places, ran[4].objects) == (bowl, bowl, bowl)
+    assert listed.say("Cosa c'è nella padella?") == "Nella padella ho messo sale, uova e latte."
+    assert listed.say("che cosa c'è nella ciotola grande") == "Nella ciotola grande non ho messo niente."
+
+
+def test_with_nothing_worked_on_the_mixture_is_asked_about(scene):
+    assert scene.say("mescola", "mescolare(*[ingredienti]*)") == "Che cosa mescolo?"
+    scene.say("il sugo")
+    assert scene.settle() == ["mescolare(sugo)"]
+
+
+def test_contents_follow_what_the_arm_really_did(stage):
+    scene = stage(motion_seconds=1, speed=1000)
+    scene.say(
+        "a", "[aggiungere([aglio, riso], pentola), aggiungere(brodo, *riso*), separare(aglio, pentola)]"
+    )
+    scene.settle()
+    scene.arm.speed = 0
+    scene.say("b", "[aggiungere(vino, pentola), aggiungere(burro, pentola)]")
+    scene.until(lambda: scene.arm.moving)
+    scene.say("fermo", "stop")
+    scene.settle()
+    assert scene.say("cosa c'è dentro?") == "Nella pentola ho messo riso e brodo, e forse vino."
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("kitchen: {vessels: {padella: 1}, tools: {frusta: 1}}", "1 is given to two things"),
+        ("kitchen: {vessels: {padella: zero}}", "kitchen.vessels.padella"),
+        ("kitchen: {vessels: [padella]}", "kitchen.vessels"),
+        ("dialogue: {name: r2}", "dialogue.name"),
+    ],
+)
+def test_a_bad_setting_is_named(stage, settings, message):
+    with pytest.raises(UserError, match=message):
+        stage(settings)

@@ -1,0 +1,236 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from robot.config import load_config
+from robot.dialogue.answers import answer
+from robot.dialogue.contents import Contents
+from robot.dialogue.kitchen import Kitchen
+from robot.dialogue.questions import Draft, next_question
+from robot.language.notation import read_notation
+
+SALT = ("aggiungi il sale", "aggiungere(sale, #)")
+MILK = ("versa il latte", "aggiungere(200 g, latte, ciotola)", "ask")
+YES, NO = ("sì", "sì"), ("no", "no")
+
+
+@pytest.mark.parametrize(
+    ("order", "question", "reply", "done"),
+    [
+        ("aggiungere(sale, #)", "Dove?", "Nella ciotola.", "aggiungere(sale, ciotola)"),
+        ("aggiungere(sale, #)", "Dove?", "pentola grande", "aggiungere(sale, pentola grande)"),
+        ("aggiungere(sale, #)", "Dove?", "in una ciotola, per favore", "aggiungere(sale, ciotola)"),
+        ("aggiungere(torta, #)", "Dove?", "in forno", "mettere(torta, forno)"),
+        ("mettere(riso, #)", "Dove?", "dentro la pentola", "aggiungere(riso, pentola)"),
+        ("lavare(#)", "Che cosa lavo?", "le mele e l'uva", "lavare([mele, uva])"),
+        ("prendere(#)", "Che cosa prendo?", "due etti di farina", "prendere(200 g, farina)"),
+        ("aspettare(impasto, #)", "Per quanto tempo?", "mezz'ora", "aspettare(impasto, 30 minuti)"),
+        ("aspettare(#)", "Per quanto tempo?", "per un'ora", "aspettare(60 minuti)"),
+        ("cuocere(riso, qualche minuto)", "Per quanto tempo?", "cinque minuti", "cuocere(riso, 5 minuti)"),
+    ],
+)
+def test_it_asks_for_what_is_missing_and_takes_the_answer(scene, order, question, reply, done):
+    assert scene.say("fai così", order) == question
+    assert (scene.state, scene.settle()) == ("asking", [])
+    scene.say(reply)
+    assert scene.settle() == scene.antecedents == [done]
+
+
+def test_one_place_serves_a_list_and_gaps_are_asked_in_turn(scene):
+    scene.say("metti", "[aggiungere(2, uova, #), aggiungere(#, #)]")
+    assert scene.say("nella ciotola") == "Che cosa aggiungo?"
+    scene.say("il sale")
+    assert scene.settle() == ["aggiungere(2, uova, ciotola)", "aggiungere(sale, ciotola)"]
+
+
+def test_an_answer_that_the_parser_takes_for_an_order_is_still_an_answer(scene):
+    scene.say(*SALT)
+    scene.say("nella ciotola", "*mettere*(#, ciotola)")
+    assert scene.settle() == ["aggiungere(sale, ciotola)"]
+
+
+@pytest.mark.parametrize(
+    ("order", "reply", "confidence"),
+    [
+        (SALT[1], "in Italia", 0.9),
+        (SALT[1], "nella ciotola", 0.2),
+        (SALT[1], "non lo so", 0.9),
+        (SALT[1], "la ciotola è sporca", 0.9),
+        (SALT[1], "padella sul fuoco", 0.9),
+        ("prendere(#)", "buonissimo", 0.9),
+        ("tagliare(#)", "la corrente", 0.9),
+        ("aspettare(#)", "dieci", 0.9),
+        ("aspettare(#)", "tre giorni", 0.9),
+        ("aspettare(#)", "ho aspettato dieci minuti", 0.9),
+    ],
+)
+def test_a_doubtful_answer_moves_nothing(scene, order, reply, confidence):
+    scene.say("fai così", order)
+    scene.say(reply, confidence=confidence)
+    assert (scene.settle(), scene.state) == ([], "asking")
+
+
+def test_a_doubted_order_is_read_back_once_it_is_complete(scene):
+    scene.say(*SALT, "ask")
+    assert scene.say("nella ciotola") == "Aggiungo il sale nella ciotola?"
+
+
+@pytest.mark.parametrize("question", [SALT, MILK])
+@pytest.mark.parametrize(
+    ("text", "notation"),
+    [
+        ("prendi la padella", "prendere(padella)"),
+        ("nella padella metti l'olio", "aggiungere(olio, padella)"),
+        ("padella sul fuoco", "*mettere*(padella, fuoco)"),
+        ("olio in padella", "*aggiungere*(olio, padella)"),
+        ("e un pizzico di pepe", "*aggiungere*(pizzico, pepe, *ciotola*)"),
+        ("trecento grammi di farina", "*aggiungere*(300 g, farina, *ciotola*)"),
+        ("due uova", "*prendere*(2, uova)"),
+    ],
+)
+def test_an_order_replaces_the_question(scene, question, text, notation):
+    scene.say(*question)
+    scene.say(text, notation)
+    scene.say(*YES)
+    assert scene.settle() == [notation]
+
+
+@pytest.mark.parametrize("words", [NO, ("no grazie", "no"), ("no no lascia", "no"), ("fermo", "stop")])
+def test_what_is_refused_is_neither_done_nor_an_antecedent(scene, words):
+    scene.say(*MILK)
+    scene.say(*words)
+    scene.say(*YES)
+    assert (set(scene.settle()) - {"stop"}, scene.antecedents) == (set(), [])
+
+
+def test_an_order_that_corrects_may_refer_to_the_question_and_takes_its_place(scene):
+    scene.say(*MILK)
+    scene.say("no, mettilo nella pentola", "aggiungere(*latte*, pentola)")
+    assert str(scene.histories[-1][-1].commands[0]) == MILK[1]
+    assert scene.antecedents == ["aggiungere(*latte*, pentola)"]
+
+
+def test_silence_drops_a_question(scene):
+    scene.say(*MILK)
+    scene.wait(14)
+    assert scene.state == "asking"
+    scene.wait(2)
+    scene.say(*YES)
+    assert (scene.said[-1], scene.settle(), scene.antecedents) == ("Allora niente.", [], [])
+
+
+def test_a_late_yes_is_too_late_even_with_no_tick(scene):
+    scene.say(*MILK)
+    scene.say(*YES, during=(scene.now_s + 20, scene.now_s + 21))
+    assert scene.settle() == []
+
+
+def test_ripeti_repeats_the_question_and_talk_leaves_it_open(scene):
+    question = scene.say(*MILK)
+    assert question == "Aggiungo 200 grammi di latte nella ciotola?"
+    assert scene.say("ripeti", "ripeti") == question
+    assert scene.say("chi ha suonato?") == ""
+    scene.say(*YES)
+    assert scene.settle() == [MILK[1]]
+
+
+@pytest.mark.parametrize("verdict", ["ask", "garbled", "ignore"])
+def test_a_doubtful_yes_confirms_nothing(scene, verdict):
+    scene.say(*MILK)
+    scene.say(*YES, verdict)
+    assert (scene.settle(), scene.state) == ([], "asking")
+
+
+def test_yes_does_not_fill_a_gap(scene):
+    scene.say(*SALT)
+    assert scene.say("sì certo", "sì") == "Non ho capito. Dove?"
+
+
+@pytest.mark.parametrize("read_as", ["no", "-"])
+@pytest.mark.parametrize(
+    ("order", "correction", "done"),
+    [
+        (MILK[1], "No, trecento.", "aggiungere(300 g, latte, ciotola)"),
+        (MILK[1], "anzi mezzo litro", "aggiungere(500 ml, latte, ciotola)"),
+        (MILK[1], "Sì, ma nella padella.", "aggiungere(200 g, latte, padella)"),
+        (MILK[1], "no, nella pentola", "aggiungere(200 g, latte, pentola)"),
+        ("prendere(2, uova)", "no, tre uova", "prendere(3, uova)"),
+        ("accendere(forno, 800 gradi)", "no, 180", "accendere(forno, 180 gradi)"),
+        ("cuocere(riso, 60 secondi)", "no, sedici minuti", "cuocere(riso, 16 minuti)"),
+        ("cuocere(riso, 6 minuti)", "no, sedici", "cuocere(riso, 16 minuti)"),
+    ],
+)
+def test_a_plain_correction_is_done(scene, order, correction, done, read_as):
+    scene.say("fai così", order, "ask")
+    scene.say(correction, read_as)
+    assert scene.settle() == scene.antecedents == [done]
+
+
+@pytest.mark.parametrize(
+    ("order", "correction", "question"),
+    [
+        (MILK[1], "no, sei", "Aggiungo 6 grammi di latte"),
+        (MILK[1], "no, novemila", "La dose è insolita. Aggiungo 9 chili di latte"),
+        (MILK[1], "no, la panna", "Aggiungo 200 grammi di panna nella ciotola?"),
+        (MILK[1], "no, trecento di panna", "Aggiungo 300 grammi di panna nella ciotola?"),
+        (MILK[1], "nella padella", "Aggiungo 200 grammi di latte nella padella?"),
+        (MILK[1], "trecento", "Aggiungo 300 grammi"),
+        ("cuocere(torta, 180 gradi, 20 minuti)", "no, trenta", "Cuocio la torta a 180 gradi per 30 minuti?"),
+        (
+            "cuocere(torta, 180 gradi, 20 minuti)",
+            "no, duecento",
+            "Cuocio la torta a 200 gradi per 20 minuti?",
+        ),
+        ("[prendere(mele), lavare(*mele*)]", "no, le pere", "Prendo le pere, poi lavo le pere?"),
+    ],
+)
+def test_a_correction_that_takes_a_guess_is_read_back(scene, order, correction, question):
+    scene.say("fai così", order, "ask")
+    assert scene.say(correction).startswith(question)
+    assert scene.settle() == []
+
+
+def test_it_says_a_corrected_order_in_full(scene):
+    scene.say(*MILK)
+    assert scene.say("no, trecento") == "Aggiungo 300 grammi di latte nella ciotola."
+
+
+def test_a_fragment_that_is_no_reply_is_not_obeyed_as_an_order(scene):
+    scene.say(*MILK)
+    scene.say("lì nella padella", "*aggiungere*(*ciotola*, padella)")
+    assert (scene.settle(), scene.state) == ([], "asking")
+
+
+def test_it_says_what_it_leaves_out(scene):
+    reply = scene.say("scalda l'acqua e…", "cuocere(acqua)", left_out=("condition", "quando bolle sala"))
+    assert reply == "Non so attendere una condizione. Tralascio: quando bolle sala. Cuocio l'acqua?"
+
+
+def test_only_narration_joins_the_history(scene):
+    scene.say("la panna è in frigo")
+    scene.say("sottotitoli a cura di", confidence=0.1)
+    scene.say("prendi la pomma", "prendere(pomma)", "garbled")
+    scene.say("non salare il riso", left_out=("negation", "non salare il riso"))
+    scene.say("prendila", "prendere(*panna*)")
+    assert [turn.text for turn in scene.histories[-1]] == ["la panna è in frigo"]
+    assert scene.conversation.expected_words() == ["robot", "panna"]
+
+
+CONFIG = load_config()
+WORDS = "no sì anzi , e di d' un una la nella con per a zero tre 200 1/2 mezzo grammi ore gradi po' sale"
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.sampled_from(
+        [SALT[1], MILK[1], "prendere(#)", "aspettare(#)", "cuocere(2, uova, 90 gradi, 3 minuti)"]
+    ),
+    st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join) | st.text(max_size=20),
+)
+def test_any_reply_leaves_commands_that_can_be_spoken(order, text):
+    kitchen = Kitchen(CONFIG.kitchen)
+    draft = Draft("x", read_notation(order).commands, unsure=True)
+    question = next_question(draft, Contents(kitchen), CONFIG.limits)
+    if changed := answer(question, text, kitchen, kitchen.is_vessel, strict=False):
+        again = next_question(Draft("x", changed.commands, unsure=True), Contents(kitchen), CONFIG.limits)
+        assert again.prompt.endswith("?")

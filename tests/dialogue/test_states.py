@@ -1,0 +1,312 @@
+"""Each cell of the table of states in docs/conversation.md."""
+
+import pytest
+
+from firmware_bridge import Action, Result
+
+EGGS = ("prendi due uova", "prendere(2, uova)")
+STOP = ("fermo", "stop")
+YES = ("sì", "sì")
+AGAIN = ("ancora", "ripeti")
+RESUME = ("riprendi", "riprendi")
+
+
+def chimes(scene):
+    return [event.details["kind"] for event in scene.named("chime")]
+
+
+def test_asleep_it_ignores_orders_and_keeps_their_words_private(stage):
+    scene = stage(attentive=False)
+    assert scene.say(*EGGS) == ""
+    assert (scene.settle(), scene.state, scene.named("heard")) == ([], "asleep", [])
+    assert not any("uova" in event.line() for event in scene.events)
+    assert scene.antecedents == []
+
+
+@pytest.mark.parametrize(
+    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte"]
+)
+def test_its_name_wakes_it_and_leaves_no_trace(stage, call):
+    scene = stage(attentive=False)
+    scene.say(f"{call} prendi due uova", "prendere(2, uova)")
+    assert (scene.settle(), scene.texts, chimes(scene)) == ([EGGS[1]], [EGGS[0]], ["wake"])
+
+
+@pytest.mark.parametrize(
+    "text", ["il robot prende", "roba buona", "Roberto, vieni", "robot da cucina nuovo", "robusto", "robiola"]
+)
+def test_words_like_its_name_do_not_wake_it(stage, text):
+    scene = stage(attentive=False)
+    scene.say(text, EGGS[1])
+    assert scene.state == "asleep"
+
+
+def test_the_name_is_a_setting_and_wakes_it_alone(stage):
+    scene = stage("dialogue: {name: Mastro Gino}", attentive=False)
+    scene.say("Robot!")
+    assert scene.state == "asleep"
+    scene.say("Mastro Gino!")
+    assert scene.state == "attentive"
+
+
+def test_a_stop_works_asleep_and_does_not_wake_it(stage):
+    scene = stage(attentive=False)
+    assert scene.say("basta", "stop") == ""
+    scene.conversation.stop_heard(scene.now_s + 1)
+    scene.wait(5)
+    scene.say(*EGGS)
+    assert (scene.settle(), scene.state) == (["stop"], "asleep")
+
+
+def test_it_dozes_off_when_only_talk_has_happened(stage):
+    scene = stage(attentive=False)
+    scene.say("robot prendi due uova", EGGS[1])
+    scene.settle()
+    scene.wait(280)
+    scene.say("che bella giornata")
+    assert scene.state == "attentive"
+    scene.wait(20)
+    assert (scene.state, chimes(scene), scene.antecedents) == ("asleep", ["wake", "doze"], [])
+
+
+@pytest.mark.parametrize(
+    ("notation", "state"),
+    [
+        ("accendere(forno)", "attentive"),
+        ("aspettare(30 minuti)", "attentive"),
+        ("aspettare(600 minuti)", "asleep"),
+    ],
+)
+def test_it_stays_attentive_while_the_cooking_goes_on(stage, notation, state):
+    scene = stage(attentive=False)
+    scene.say("robot fai questo", notation)
+    scene.settle()
+    scene.wait(1000)
+    assert scene.state == state
+
+
+def test_always_listening_it_never_dozes(scene):
+    scene.wait(100_000)
+    assert scene.state == "attentive"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reply", "sent"),
+    [
+        ("act", "Prendo le uova.", [EGGS[1]]),
+        ("ask", "Prendo 2 uova?", []),
+        ("garbled", "Non ho capito.", []),
+        ("ignore", "", []),
+    ],
+)
+def test_attentive_it_does_as_the_gate_says(scene, verdict, reply, sent):
+    assert scene.say(*EGGS, verdict) == reply
+    assert scene.settle() == sent
+    assert [(e.details["text"], e.private) for e in scene.named("heard")] == [(EGGS[0], verdict == "ignore")]
+
+
+def test_heard_comes_before_what_follows_from_it(scene):
+    scene.say(*EGGS)
+    scene.settle()
+    assert [e.name for e in scene.events if e.name not in ("arm", "state")] == [
+        "heard",
+        "said",
+        "sent",
+        "done",
+    ]
+
+
+def test_ripeti_redoes_the_last_finished_command_for_a_minute(scene):
+    scene.say("prendi e gira", "[prendere(frittata), girare(*frittata*)]")
+    scene.settle()
+    scene.wait(50)
+    scene.say(*AGAIN)
+    assert scene.settle()[1:] == ["girare(*frittata*)"] * 2
+    scene.wait(60)
+    assert scene.say(*AGAIN) == "Non ho niente da rifare."
+    assert len(scene.settle()) == 3
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reply"), [("ask", "Prendo 2 uova?"), ("garbled", "Non ho capito."), ("ignore", "")]
+)
+def test_a_doubtful_ripeti_moves_nothing(scene, verdict, reply):
+    scene.say(*EGGS)
+    scene.settle()
+    assert scene.say(*AGAIN, verdict) == reply
+    assert len(scene.settle()) == 1
+
+
+def test_ripeti_confirms_an_odd_amount_again(scene):
+    scene.say("un chilo di sale", "aggiungere(1000 g, sale, pentola)")
+    scene.say(*YES)
+    scene.settle()
+    assert scene.say(*AGAIN).startswith("La dose è insolita.")
+
+
+def test_busy_it_queues_orders_but_spegnere_overtakes(slow):
+    assert slow.say(*EGGS) == "Poi prendo le uova."
+    assert slow.say(*AGAIN) == "Sto lavorando."
+    assert slow.say("spegni il forno", "spegnere(forno)") == "Spengo il forno."
+    assert slow.state == "busy"
+    assert slow.finish() == ["mescolare(sugo)", "spegnere(forno)", EGGS[1]]
+    assert slow.state == "attentive"
+
+
+def test_a_full_queue_is_refused_aloud(slow):
+    replies = [slow.say(*EGGS) for _ in range(40)]
+    assert replies[-1] == "Ho troppe cose in coda."
+    assert len(slow.finish()) == 33
+
+
+def test_stop_halts_and_an_order_releases_it(slow):
+    slow.say(*EGGS)
+    assert slow.say(*STOP) == "In pausa."
+    assert (slow.settle(), slow.state, slow.arm.moving) == (["mescolare(sugo)", "stop"], "stopped", False)
+    assert slow.say(*AGAIN) == "Non ho niente da rifare."
+    slow.say("lava il riso", "lavare(riso)")
+    assert (slow.finish()[2:], slow.state) == (["lavare(riso)"], "attentive")
+    assert slow.say(*RESUME) == "Non ho niente in sospeso."
+
+
+def test_stop_leaves_the_heat_on_and_says_so(scene):
+    scene.say("accendi il forno", "accendere(forno)")
+    scene.settle()
+    assert scene.say(*STOP) == "In pausa. Il calore resta acceso."
+    scene.settle()
+    assert scene.arm.heat_on
+
+
+def test_riprendi_reads_back_and_sends_anew_on_yes(slow):
+    slow.say(*EGGS)
+    slow.say(*STOP)
+    slow.say(*STOP)
+    slow.settle()
+    assert slow.say(*RESUME, "ignore") == ""
+    assert slow.say(*RESUME) == "Avevo già cominciato. Mescolo il sugo, poi prendo 2 uova?"
+    slow.say("no", "no")
+    assert (slow.settle()[3:], slow.state) == ([], "stopped")
+    slow.say(*RESUME)
+    slow.say(*YES)
+    assert slow.finish()[3:] == ["mescolare(sugo)", EGGS[1]]
+
+
+def test_what_waited_for_a_timer_still_waits_when_resumed(scene):
+    scene.say("cuoci e scola", "[cuocere(pasta, 10 minuti), separare(*pasta*)]")
+    scene.settle()
+    scene.wait(114)
+    scene.say(*STOP)
+    scene.settle()
+    assert scene.say(*RESUME) == "Attendo per 8 minuti, poi separo la pasta?"
+
+
+def test_a_timer_leaves_the_arm_free_and_its_end_is_announced(scene):
+    scene.say("cuoci e scola", "[cuocere(pasta, 10 minuti), separare(*pasta*)]")
+    scene.settle()
+    assert (scene.state, scene.say(*EGGS)) == ("attentive", "Prendo le uova.")
+    scene.settle()
+    scene.arm.speed = 10_000
+    scene.until(lambda: "separare(*pasta*)" in scene.sent)
+    assert (scene.said[-1], chimes(scene)) == ("Tempo scaduto per la pasta.", ["timer"])
+
+
+def test_the_fast_stop_is_not_sent_twice(slow):
+    slow.link.stop()
+    slow.conversation.stop_heard(slow.now_s + 2)
+    slow.say(*STOP)
+    assert (slow.settle(), slow.state, slow.said[1:]) == (
+        ["mescolare(sugo)", "stop"],
+        "stopped",
+        ["In pausa."],
+    )
+
+
+def test_orders_spoken_before_a_fast_stop_are_dropped(scene):
+    scene.link.stop()
+    scene.conversation.stop_heard(110)
+    scene.say(*EGGS, during=(107, 109))
+    assert (scene.settle(), scene.state, scene.antecedents) == (["stop"], "stopped", [])
+
+
+def test_an_order_that_set_off_the_fast_stop_is_asked_about(scene):
+    scene.link.stop()
+    scene.conversation.stop_heard(110)
+    assert scene.say("accendi il forno", "accendere(forno)", during=(110, 111)) == "Accendo il forno?"
+    scene.say(*YES)
+    assert scene.settle() == ["stop", "accendere(forno)"]
+
+
+def test_damaged_speech_can_only_stop(scene):
+    assert scene.say(*EGGS, damaged=True) == "Non ho capito."
+    scene.say(*EGGS, "ask")
+    scene.say(*YES, damaged=True)
+    scene.say(*STOP, damaged=True)
+    assert scene.settle() == ["stop"]
+
+
+def test_while_deaf_it_holds_the_arm(slow):
+    slow.conversation.set_hearing(False)
+    assert (slow.settle()[1:], slow.arm.moving) == (["stop"], False)
+    assert "microfono" in slow.said[-1]
+    assert slow.say(*EGGS) == "Non mi muovo finché non sento bene."
+    slow.conversation.set_hearing(True)
+    slow.say(*RESUME)
+    slow.say(*YES)
+    assert slow.finish()[2:] == ["mescolare(sugo)"]
+
+
+def test_no_word_releases_the_wired_stop(slow):
+    slow.say(*EGGS, "ask")
+    slow.arm.trip_wired_stop()
+    slow.until(lambda: slow.named("failed"))
+    assert "Pulsante di emergenza premuto. È tutto spento." in slow.said
+    for words in (YES, RESUME, YES, AGAIN):
+        slow.say(*words)
+    assert slow.say(*EGGS) == "Non posso: il pulsante di emergenza è premuto."
+    assert slow.settle() == ["mescolare(sugo)"]
+
+
+def test_a_lost_link_is_told_and_nothing_is_replayed(slow):
+    slow.arm.unplug()
+    slow.until(lambda: "Non so se ho finito di mescolare il sugo." in slow.said)
+    assert slow.say(*EGGS) == "Non posso: il braccio è scollegato."
+    slow.arm.plug()
+    slow.until(lambda: "Il braccio è collegato." in slow.said)
+    assert slow.say(*RESUME) == "Non ho niente in sospeso."
+    assert sum("Ho perso" in sentence for sentence in slow.said) == 1
+
+
+def test_a_failure_is_explained_and_forgotten(scene):
+    scene.arm.failures[Action.PRENDERE] = Result.UNKNOWN_THING
+    scene.say("prendi e lava", "[prendere(riso), lavare(*riso*), tagliare(pane)]")
+    scene.settle()
+    assert scene.said[1:] == [
+        "Non riesco a prendere il riso: il braccio non sa dov'è.",
+        "Tralascio il resto.",
+    ]
+    assert (scene.antecedents, scene.say(*AGAIN)) == ([], "Non ho niente da rifare.")
+
+
+def test_it_says_what_the_arm_cannot_do(stage):
+    scene = stage(actions=[Action.PRENDERE])
+    assert (
+        scene.say("prendi e taglia", "[prendere(pane), tagliare(*pane*)]")
+        == "Questo braccio non sa tagliare."
+    )
+    assert (scene.settle(), scene.antecedents) == ([], [])
+
+
+def test_a_command_too_long_for_the_wire_is_refused(scene):
+    assert scene.say("prendi", f"prendere({'x' * 300})") == "Il braccio non può ricevere quest'ordine."
+
+
+def test_it_tells_when_the_heat_ran_out_its_limit(stage):
+    scene = stage(heat_limit_seconds=60, speed=1000)
+    scene.say("accendi il forno", "accendere(forno)")
+    scene.until(lambda: len(scene.said) == 2)
+    assert scene.said[1] == "Ho spento: era acceso da troppo tempo."
+
+
+@pytest.mark.parametrize(("reason", "reply"), [("condition", "momento"), ("unsupported", "non lo so fare")])
+def test_it_says_why_it_does_nothing(scene, reason, reply):
+    assert reply in scene.say("quando bolle flamba", left_out=(reason, "quando bolle flamba"))
