@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from robot.dialogue.kitchen import Kitchen, has_words, likeness
-from robot.dialogue.nouns import is_appliance
+from robot.dialogue.nouns import is_appliance, is_plain_name
 from robot.dialogue.orders import THING_SLOTS, names
 from robot.dialogue.questions import Draft, Question
 from robot.dialogue.replies import Reply, choice, is_correction, read_reply, reply_words
@@ -34,10 +34,10 @@ def answer(
         return _correct(question.draft, reply, is_correction(text), kitchen)
     draft = _complete(question, reply, kitchen)
     # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
-    harmless = (
-        question.slot == "object" and question.draft.commands[question.index].action not in HAZARDOUS_ACTIONS
-    )
-    return replace(draft, unsure=True) if draft and not (known or (reply.marked and harmless)) else draft
+    plain = reply.marked and len(reply.things) <= 2 and all(map(is_plain_name, reply.things))
+    action = question.draft.commands[question.index].action
+    trusted = known or (plain and question.slot == "object" and action not in HAZARDOUS_ACTIONS)
+    return replace(draft, unsure=True) if draft and not trusted else draft
 
 
 def rename(question: Question, name: str) -> Draft:

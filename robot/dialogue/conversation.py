@@ -79,7 +79,7 @@ class Conversation:
         with self._mouth.holding_events() as events:
             ignored = self._admit(speech, damaged)
             words: dict[str, object] = {"text": transcript.text, "reading": str(speech.understanding)}
-            if ignored == "talk" or not self._awake:
+            if ignored in ("talk", "own voice") or not self._awake:
                 words["private"] = True
             if self._awake:
                 events.insert(

@@ -40,6 +40,11 @@ def is_mixture(name: str) -> bool:
     return bool(_MIXTURE.match(name))
 
 
+def is_plain_name(name: str, adjectives: int = 0) -> bool:
+    """Like "sale" or "olio d'oliva": too short to be a piece of a sentence."""
+    return bool(re.fullmatch(rf"\w+(( \w+){{0,{adjectives}}}| (di |d'|da |a )\w+)", name))
+
+
 def same_word(one: str, other: str) -> bool:
     """Equal but for number. A hard c or g stays hard, so "pesca" is not "pesce"."""
     return one == other or other in _plurals(one) or one in _plurals(other)
@@ -74,7 +79,7 @@ def article(name: str) -> str:
 
 def definite(name: str, preposition: str = "") -> str:
     """ "la ciotola", or with "in", "nella ciotola"."""
-    if name.startswith(("tutt", "ogni ")) or name[0].isdigit():
+    if name.startswith(("tutt", "ogni ")) or name[:1].isdigit():
         return f"{preposition} {name}".strip()
     word = article(name)
     if preposition in _JOINED:

@@ -154,7 +154,7 @@ def _manner(manner: str) -> str:
 
 
 def _object(command: Command) -> str:
-    if command.object and command.quantity:
+    if command.object and command.quantity and str(command.quantity):
         return _dose(command.quantity, listing(_names(command.object)))
     if command.property:
         return f"{_things(command.property)} {_things(command.object, 'di')}".strip()

@@ -27,6 +27,7 @@ _NOT_IN_NAMES = frozenset(
     "nulla attimo momento lì là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va "
     "bene ok ma però anche se vuoi".split()
 )
+_AROUND_AMOUNT = re.compile(r"[,aeo]|per|di|d'|circa|almeno|altr[aei']|buon[aei]|diciamo|direi|qualche")
 _ORDINALS = ("prim", "second", "terz", "quart")
 _CONTENTS = re.compile(
     r"\b(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
@@ -89,7 +90,9 @@ def _dosed(words: list[str]) -> bool:
 
 
 def _read_amount(slot: str, words: list[str]) -> Reply | None:
-    if set(words) & (_NOT_IN_NAMES - {"ora", "quanto", "sei"}):
+    if words[0] == "ora" or set(words) & (_NOT_IN_NAMES - {"ora", "quanto", "sei"} | _CORRECTING):
+        return None
+    if slot != "quantity" and not all(map(_belongs_to_amount, words)):
         return None
     cut = next((i for i, word in enumerate(words) if i and _OF.fullmatch(word)), None)
     if slot != "quantity" or cut is None or guess_slot(words[cut:]):
@@ -98,14 +101,21 @@ def _read_amount(slot: str, words: list[str]) -> Reply | None:
     return Reply(slot, things, tuple(words[:cut]), marked=True) if things else None
 
 
+def _belongs_to_amount(word: str) -> bool:
+    """A number, a unit of time or heat, or a small word between them."""
+    return bool(_AROUND_AMOUNT.fullmatch(word) or guess_slot([word]) or guess_slot(["2", word]) != "quantity")
+
+
 def _read_things(words: list[str]) -> tuple[str, ...]:
     things = []
     for part in filter(None, map(str.split, re.split(r"(?:^| )(?:,|ed?)(?= |$)", " ".join(words)))):
-        while part and any(lead.fullmatch(part[0]) for lead in (_PLACE, _WITH, _ARTICLE, _OF)):
+        while part and any(lead.fullmatch(part[0]) for lead in (_PLACE, _WITH, _OF)):
+            part = part[1:]
+        if part and _ARTICLE.fullmatch(part[0]):
             part = part[1:]
         if (
             not 0 < len(part) <= _MAX_NAME_WORDS
-            or set(part) & _NOT_IN_NAMES
+            or set(part) & (_NOT_IN_NAMES | _CORRECTING)
             or any(map(_ARTICLE.fullmatch, part))
         ):
             return ()

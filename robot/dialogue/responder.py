@@ -9,7 +9,7 @@ from robot.dialogue.asking import Asking
 from robot.dialogue.listening import Speech
 from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Mouth
-from robot.dialogue.nouns import is_appliance
+from robot.dialogue.nouns import is_appliance, is_plain_name
 from robot.dialogue.questions import Draft, Question, next_question
 from robot.dialogue.replies import asked_vessel, is_correction
 from robot.dialogue.work import Work
@@ -150,5 +150,5 @@ class Responder:
         return speech.confidence >= self._config.dialogue.answer_confidence
 
     def _is_familiar(self, name: str) -> bool:
-        known = self._kitchen.knows(name) or self._kitchen.is_vessel(name) or is_appliance(name)
-        return known or name in self._memory.things()
+        equipment = (self._kitchen.is_vessel(name) or is_appliance(name)) and is_plain_name(name, 1)
+        return equipment or self._kitchen.knows(name) or name in self._memory.things()

@@ -49,7 +49,7 @@ def test_the_sound_falls_within_the_times_that_it_reports(voice):
         origin = time.monotonic() - microphone.now_s()
         loud_s = []
         for frame in microphone:
-            if isinstance(frame, Frame) and frame.samples.std() > 300:
+            if isinstance(frame, Frame) and frame.samples.std() > 100:
                 loud_s.append(origin + frame.time_s)
             if origin + frame.time_s > playback.ended + 1:
                 break
