@@ -43,6 +43,11 @@ voice:
   words_per_minute: 175
   echo_seconds: 0.25         # how long its voice lingers in the room; raise it for a Bluetooth speaker
 
+recording:                   # utterances to correct and learn from; see docs/service.md
+  folder:                    # where to keep them; while it is empty, no audio is stored
+  max_megabytes: 200         # recording stops at this size, and deletes nothing
+  keep_ignored: false        # also keep what it took for talk while awake, which may hold missed orders
+
 limits:                      # an order beyond these is read back first
   max_grams: 3000
   max_millilitres: 5000

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from robot.errors import UserError
+from robot.errors import ConfigError
 from robot.paths import DEFAULT_CONFIG
 
 MAX_BYTES = 64_000
@@ -94,6 +94,12 @@ class VoiceConfig(Section):
     echo_seconds: float = Field(ge=0, le=2)
 
 
+class RecordingConfig(Section):
+    folder: Location | None
+    max_megabytes: float = Field(ge=1, le=2000)
+    keep_ignored: bool
+
+
 class LimitsConfig(Section):
     max_grams: float = Field(ge=1, le=1_000_000)
     max_millilitres: float = Field(ge=1, le=1_000_000)
@@ -147,6 +153,7 @@ class Config(Section):
     arm: ArmConfig
     dialogue: DialogueConfig
     voice: VoiceConfig
+    recording: RecordingConfig
     limits: LimitsConfig
     kitchen: KitchenConfig
 
@@ -163,9 +170,9 @@ def load_config(path: Path | None = None) -> Config:
             settings = _override(settings, _read(path), "")
         return Config.model_validate(settings, context=source.absolute().parent)
     except ValidationError as error:
-        raise UserError(f"{source}: {_explain(error)}") from None
+        raise ConfigError(f"{source}: {_explain(error)}") from None
     except ValueError as error:
-        raise UserError(f"{source}: {error}") from None
+        raise ConfigError(f"{source}: {error}") from None
 
 
 def _read(path: Path) -> Any:
@@ -176,7 +183,7 @@ def _read(path: Path) -> Any:
             raise ValueError(f"too large for a configuration (over {MAX_BYTES // 1000} kB)")
         return _plain(yaml.compose(content, yaml.SafeLoader), set())
     except OSError as error:
-        raise UserError(f"Cannot read the configuration {path}: {error.strerror}") from None
+        raise ConfigError(f"Cannot read the configuration {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"line {line} is not valid YAML: {error.problem}") from None

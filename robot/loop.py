@@ -8,17 +8,18 @@ conversation is entered by one of them at a time.
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import firmware_bridge
-from firmware_bridge import Link, SimulatedArm
+from firmware_bridge import SimulatedArm
 from robot.asr.engine import Recogniser
 from robot.asr.stop_word import StopSpotter
 from robot.asr.transcriber import Recognised, Transcriber
 from robot.audio.frames import FRAME_SECONDS, Frame
-from robot.audio.microphone import MicrophoneBack, MicrophoneLost
+from robot.audio.microphone import STALE_SECONDS, MicrophoneBack, MicrophoneLost
 from robot.audio.segmenter import Audio, End, Pause, Segmenter, Utterance
 from robot.audio.segmenter import Event as SpeechEvent
 from robot.clock import InputClock
@@ -28,10 +29,12 @@ from robot.dialogue.voice import Voice
 from robot.errors import UserError
 from robot.events import Event, Status
 from robot.language.understanding import Understander
+from robot.service.turns import NotingLink, Turn
 
 Sound = Frame | MicrophoneLost | MicrophoneBack
 TICK_SECONDS = 0.1
-_STALL_SECONDS = 60.0
+_RECOGNITION_STALL_SECONDS = 60.0
+_STALL_SECONDS = 5.0  # of listening or the conversation; short, since "stop" may go unheard meanwhile
 _SIM_FAST_FORWARD = 2000.0
 
 
@@ -48,9 +51,17 @@ class Loop:
     """Load the stages first: a long pause of the interpreter makes an arm on an open link turn itself off."""
 
     def __init__(
-        self, config: Config, stages: Stages, emit: Callable[[Event], None], attentive: bool
+        self,
+        config: Config,
+        stages: Stages,
+        emit: Callable[[Event], None],
+        attentive: bool,
+        on_turn: Callable[[Turn], None] = lambda _: None,
     ) -> None:
-        self._config, self._stages, self._emit = config, stages, emit
+        self._config, self._stages, self._show, self._on_turn = config, stages, emit, on_turn
+        self._recent_events: deque[Event] = deque(maxlen=64)
+        self._frame_at = self._ticked_at = time.monotonic()
+        self._listening_since: float | None = None
         self.clock = InputClock()
         self.segmenter = Segmenter(config.segmenter)
         self._spotter = StopSpotter()
@@ -62,19 +73,26 @@ class Loop:
         self._stop_spotted = False
         self._paused_on: Utterance | None = None
         self._sim = stages.sim
-        self.link = Link(stages.port, self._arm_event)
+        self.link = NotingLink(stages.port, self._arm_event)
         self.conversation = Conversation(
-            config, stages.understander, self.link, stages.voice, emit, self.clock, attentive
+            config, stages.understander, self.link, stages.voice, self._emit, self.clock, attentive
         )
 
-    def run(self, sounds: Iterable[Sound], live: bool, on_tick: Callable[[], None] = lambda: None) -> None:
+    def run(
+        self,
+        sounds: Iterable[Sound],
+        live: bool,
+        on_tick: Callable[[], None] = lambda: None,
+        arm_may_be_absent: bool = False,
+    ) -> None:
         """Until the sounds end or a stage fails. Either way the arm is left still and cold.
 
         Unless `live`, each utterance is carried out before more is read. `on_tick` is called ten times a
         second, for as long as every stage is alive.
         """
         try:
-            self.link.open()
+            self.link.open(wait=not arm_may_be_absent)
+            self._ticked_at = time.monotonic()
             self._stages.recogniser.expect(self.conversation.expected_words())
             self._emit(Event("listening", self.clock(), {"state": self.conversation.state}))
             self._start("recognition", self._transcriber.work)
@@ -85,12 +103,20 @@ class Loop:
                         raise error
                     return
                 except queue.Empty:
-                    self._supervise()
-                    on_tick()
+                    if self._supervise():
+                        on_tick()
         finally:
             self._closed = True
             self._transcriber.close()
             self.link.close()
+
+    def fail(self, error: BaseException) -> None:
+        """Ends the run, from any thread."""
+        self._outcome.put(error)
+
+    @property
+    def hearing(self) -> bool:
+        return time.monotonic() - self._frame_at < STALE_SECONDS
 
     def status(self) -> Status:
         arm = self.link.state
@@ -101,27 +127,40 @@ class Loop:
             self.segmenter.level_dbfs, self.segmenter.in_utterance, self.conversation.state, described
         )
 
+    def _emit(self, event: Event) -> None:
+        self._recent_events.append(event)
+        self._show(event)
+
     def _start(self, name: str, job: Callable[[], None]) -> None:
         def report() -> None:
             try:
                 job()
             except Exception as error:  # noqa: BLE001 - raised again by the supervising thread
-                self._outcome.put(error)
+                self.fail(error)
             else:
                 self._outcome.put(None)
 
         threading.Thread(target=report, name=name, daemon=True).start()
 
-    def _supervise(self) -> None:
-        if time.monotonic() - (self._transcriber.busy_since or time.monotonic()) > _STALL_SECONDS:
-            raise UserError(f"recognition has hung for {_STALL_SECONDS:.0f} s")
+    def _supervise(self) -> bool:
+        """Whether the conversation could be entered. Raises once a stage has hung."""
+        for stage, since, limit_seconds in (
+            ("the conversation", self._ticked_at, _STALL_SECONDS),
+            ("listening", self._listening_since, _STALL_SECONDS),
+            ("recognition", self._transcriber.busy_since, _RECOGNITION_STALL_SECONDS),
+        ):
+            if since and time.monotonic() - since > limit_seconds:
+                raise UserError(f"{stage} has hung for {limit_seconds:.0f} s")
         if not self.link.alive:
             raise UserError("the link to the arm has stopped working")
-        if self._turn.acquire(timeout=TICK_SECONDS):
-            try:
-                self.conversation.tick()
-            finally:
-                self._turn.release()
+        if not self._turn.acquire(timeout=TICK_SECONDS):
+            return False
+        try:
+            self.conversation.tick()
+        finally:
+            self._turn.release()
+        self._ticked_at = time.monotonic()
+        return True
 
     def _listen(self, sounds: Iterable[Sound], live: bool) -> None:
         for sound in sounds:
@@ -129,10 +168,13 @@ class Loop:
                 return
             if isinstance(sound, Frame):
                 self.clock.reached(sound.time_s + FRAME_SECONDS)
+                self._frame_at = self._listening_since = time.monotonic()
                 for event in self.segmenter.push(sound):
                     self._speech(event)
                     if not live and not isinstance(event, Audio):
+                        self._listening_since = None
                         self._catch_up()
+                self._listening_since = None
             else:
                 for event in self.segmenter.flush(gap=True):
                     self._speech(event)
@@ -172,20 +214,29 @@ class Loop:
             self.segmenter.wait_longer(self._config.segmenter.unfinished_seconds)
 
     def _recognised(self, result: Recognised) -> None:
-        utterance = result.utterance
+        utterance, turn = result.utterance, None
         with self._turn:
             if result.transcript is None:
                 self._emit(Event("dropped", self.clock(), {"reason": "recognition is too far behind"}))
             elif not self._closed:
                 damaged = utterance.gap or utterance.capped
-                self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
+                self._recent_events.clear()
+                began_s = self.clock()
+                heard = self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
+                events, now_s = tuple(self._recent_events), self.clock()
+                turn = Turn(result, heard, events, self.link.take_notes(), now_s - began_s, now_s)
                 self._utterances_heard += 1
             expected = self.conversation.expected_words()
+        if turn:
+            self._on_turn(turn)
         self._stages.recogniser.expect(expected)
 
     def _arm_event(self, event: firmware_bridge.Event) -> None:
-        with self._turn:
-            self.conversation.arm_event(event)
+        try:
+            with self._turn:
+                self.conversation.arm_event(event)
+        except Exception as error:  # noqa: BLE001 - raised again by the supervising thread
+            self.fail(error)
 
     def _catch_up(self) -> None:
         self._transcriber.wait_idle()

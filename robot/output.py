@@ -1,8 +1,15 @@
 """Where a run's events go when no person is watching."""
 
+import sys
+import threading
 from typing import Protocol
 
+from robot.errors import UserError
 from robot.events import Event, Status
+from robot.service.turns import Turn
+
+# The log tells these in the utterance's own line, or not at all.
+_ROUTINE = frozenset({"heard", "ignored", "said", "chime", "state", "sent", "done"})
 
 
 class Output(Protocol):
@@ -14,19 +21,59 @@ class Output(Protocol):
     def close(self) -> None: ...
 
 
-class Lines:
-    """A line an event, for a log or for a program."""
+class _Lines:
+    """A write that fails ends the run at the next tick, and not in the middle of whichever stage wrote."""
 
-    def __init__(self, as_json: bool) -> None:
-        self._as_json = as_json
-
-    def show(self, event: Event) -> None:
-        # `heard` comes only while it is attentive, and a program that asks for JSON gets its words.
-        shown = event if self._as_json and event.name == "heard" else event.without_private_speech()
-        print(shown.to_json() if self._as_json else shown.line(), flush=True)
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._fault: str | None = None
 
     def refresh(self, status: Status) -> None:
-        pass
+        self.close()
 
     def close(self) -> None:
-        pass
+        if self._fault:
+            raise UserError(f"cannot write to standard output: {self._fault}")
+
+    def _write(self, line: str) -> None:
+        try:
+            with self._lock:
+                sys.stdout.buffer.write(f"{line}\n".encode(errors="replace"))  # UTF-8 in any locale
+                sys.stdout.buffer.flush()
+        except OSError as error:
+            self._fault = error.strerror
+
+
+class JsonLines(_Lines):
+    def show(self, event: Event) -> None:
+        # `heard` comes only while it is attentive, and a program that asks for JSON gets its words.
+        self._write((event if event.name == "heard" else event.without_private_speech()).to_json())
+
+
+class Log(_Lines):
+    """One line for each utterance that was meant for it, and one for each fault, timer or change of link."""
+
+    def show(self, event: Event) -> None:
+        if event.name not in _ROUTINE:
+            self._write(event.line())
+
+    def show_turn(self, turn: Turn) -> None:
+        if turn.private and not turn.sent:
+            return
+        utterance = turn.recognised.utterance
+        words = {
+            "heard": turn.text,
+            "decided": str(turn.understanding),
+            "ignored": ", ".join(turn.details("ignored", "reason")),
+            "said": " ".join(turn.details("said", "text")),
+        }
+        seconds = {
+            "speech": utterance.end_s - utterance.start_s,
+            "recognition": turn.recognised.recognition_seconds,
+            "understanding": turn.understanding_seconds,
+            "latency": turn.decided_s - utterance.end_s,
+        }
+        details: dict[str, object] = {key: text for key, text in words.items() if text and not turn.private}
+        details["sent"] = "; ".join(turn.sent) or "-"
+        details |= {f"{stage}_ms": round(1000 * value) for stage, value in seconds.items()}
+        self._write(Event("utterance", turn.decided_s, details).line())

@@ -1,20 +1,28 @@
 """One run of the assistant: opens its input, its models and its output, and runs the loop."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from firmware_bridge.port import Port
 from robot.arm import open_port
-from robot.asr.store import open_recogniser
+from robot.asr import store
 from robot.audio.files import read_frames
 from robot.audio.microphone import Microphone
+from robot.audio.portaudio import capture
 from robot.config import Config
 from robot.dialogue.voice import SilentVoice, open_voice
+from robot.errors import ConfigError, UserError
 from robot.language.interpreter import Interpreter
 from robot.loop import Loop, Sound, Stages
-from robot.output import Lines, Output
+from robot.output import JsonLines, Log, Output
+from robot.service.checksums import blaming_damaged_models
+from robot.service.notify import Systemd
+from robot.service.recorder import Recorder
+from robot.service.turns import Turn
 
 
 @dataclass(frozen=True)
@@ -26,27 +34,76 @@ class Session:
     as_json: bool = False
 
     def run(self) -> None:
-        config = self.config
+        """By hand, whatever is missing at the start is an error. Under systemd it is waited for."""
+        config, systemd = self.config, Systemd()
         with ExitStack() as stack:
-            # A bad file is refused first. The microphone opens after the models, or audio would pile up.
+            # A bad file or port is refused first. The microphone opens last, or audio would pile up.
             sounds: Iterable[Sound] | None = (
                 read_frames(self.recording, self.realtime) if self.recording else None
             )
-            recogniser, interpreter = open_recogniser(config), Interpreter(config)
+            port, sim = stack.enter_context(open_port(config.arm))
+            if not (sim or systemd.present):
+                Port(port).close()  # A second instance learns of the first before it loads anything.
+            systemd.wait_for(lambda: store.require(config))
+            systemd.tell("Loading the models")
+            with blaming_damaged_models():
+                recogniser = store.open_recogniser(config)
+                with _blaming_config(config.models.parser is not None):
+                    interpreter = Interpreter(config)
+            with _blaming_config(True):
+                voice = SilentVoice() if self.recording else open_voice(config.voice)
+            stack.enter_context(closing(voice))
             if sounds is None:
+                systemd.wait_for(self._try_microphone)
                 sounds = stack.enter_context(Microphone(config.microphone.name))
-            voice = stack.enter_context(
-                closing(SilentVoice() if self.recording else open_voice(config.voice))
-            )
             output = stack.enter_context(closing(self._output()))
-            attentive = self.always_listen or self.recording is not None
-            stages = Stages(recogniser, interpreter, voice, *stack.enter_context(open_port(config.arm)))
-            loop = Loop(config, stages, output.show, attentive)
-            loop.run(sounds, self.realtime or not self.recording, lambda: output.refresh(loop.status()))
+            self._listen(Stages(recogniser, interpreter, voice, port, sim), sounds, output, systemd)
+
+    def _listen(self, stages: Stages, sounds: Iterable[Sound], output: Output, systemd: Systemd) -> None:
+        keeping = self.config.recording
+        recorder = keeping.folder and Recorder(keeping.folder, keeping.max_megabytes, keeping.keep_ignored)
+
+        def on_turn(turn: Turn) -> None:
+            if isinstance(output, Log):
+                output.show_turn(turn)
+            if recorder:
+                recorder.keep(turn)
+
+        def on_tick() -> None:
+            status = loop.status()
+            output.refresh(status)
+            systemd.refresh(status, loop.hearing)
+
+        loop = Loop(self.config, stages, output.show, self.always_listen or bool(self.recording), on_turn)
+        # The voice, the microphone and the link have threads of their own. None may die unnoticed.
+        hook, threading.excepthook = (
+            threading.excepthook,
+            lambda died: loop.fail(died.exc_value or SystemExit(1)),
+        )
+        try:
+            loop.run(sounds, self.realtime or not self.recording, on_tick, arm_may_be_absent=systemd.present)
+        finally:
+            threading.excepthook = hook
+
+    def _try_microphone(self) -> None:
+        with capture(self.config.microphone.name, lambda *_: None):
+            pass
 
     def _output(self) -> Output:
-        if sys.stdout.isatty() and not self.as_json:
+        if sys.stdout is None:
+            raise UserError("standard output is closed")
+        if self.as_json:
+            return JsonLines()
+        if sys.stdout.isatty():
             from robot.terminal import Terminal
 
             return Terminal(self.config.dialogue.name)
-        return Lines(self.as_json)
+        return Log()
+
+
+@contextmanager
+def _blaming_config(named_in_config: bool) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise (ConfigError(error) if named_in_config else error) from None

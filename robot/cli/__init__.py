@@ -4,10 +4,13 @@ import logging
 import os
 import signal
 import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
-from robot.cli import assistant, console, language, models
+from robot.cli import assistant, console, doctor, language, models
 from robot.errors import UserError
 
 
@@ -25,6 +28,7 @@ for command in (
     language.evaluate,
     models.models,
     models.train,
+    doctor.doctor,
     console.arm,
 ):
     cli.add_command(command)
@@ -34,9 +38,37 @@ def main() -> None:
     if sys.argv[1:2] != ["train"]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread on every core
     logging.basicConfig(format="aiutocuoco: %(message)s")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # unwinds, so the arm is stopped on the way out
+    signal.signal(signal.SIGTERM, _unwind)
+    status = _exit_status()
+    if sys.argv[1:2] in (["run"], ["demo"]):
+        # All is closed and flushed. Python's own shutdown would wait for, or crash under, a stage that is
+        # still in native code or stuck in a write.
+        os._exit(status)
+    sys.exit(status)
+
+
+def _unwind(*_: object) -> None:
+    """The arm is stopped on the way out, and a second signal must not cut that short."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit(0)
+
+
+def _exit_status() -> int:
     try:
         cli(prog_name="aiutocuoco")
+    except SystemExit as leaving:
+        return int(leaving.code or 0)
     except UserError as error:
-        click.echo(f"aiutocuoco: {' '.join(str(error).split())}", err=True)
-        sys.exit(1)
+        _complain(str(error))
+        return error.exit_status
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        _complain(f"unexpected {type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {error}")
+    return 1
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):
+        click.echo(f"aiutocuoco: {' '.join(message.split())}", err=True)
