@@ -32,19 +32,18 @@ def values(events, name, key):
 def test_a_recorded_conversation_reaches_the_arm(tmp_path):
     recording = record(
         tmp_path / "cook.wav",
-        "Versa il latte.",
-        "Nella ciotola.",
+        "Lascia riposare l'impasto.",
+        "Dieci minuti.",
         "Accendi il forno a ottocento gradi.",
         "No, duecento gradi.",
-        "Cosa c'è nella ciotola?",
         "Ferma tutto.",
     )
     result = subprocess.run([*RUN, "--input", recording], capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
     events = [json.loads(line) for line in result.stdout.splitlines()]
-    expected = ["aggiungere(latte, ciotola)", "accendere(forno, 200 gradi)", "stop"]
+    expected = ["aspettare(impasto, 10 minuti)", "accendere(forno, 200 gradi)", "stop"]
     assert values(events, "sent", "command") == expected, values(events, "heard", "text")
-    assert "Nella ciotola ho messo latte." in values(events, "said", "text")
+    assert "Per quanto tempo?" in values(events, "said", "text")
 
 
 @pytest.fixture
