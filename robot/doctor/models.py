@@ -52,8 +52,13 @@ def check(config: Config) -> Iterator[Finding]:
 
 
 def known_answers(recogniser: Recogniser, interpreter: Interpreter) -> Iterator[Finding]:
-    events = Segmenter(load_config().segmenter).cut(read_frames(DEMO_RECORDING))
-    utterances = [event.utterance for event in events if isinstance(event, End)]
+    spotter, stops = StopSpotter(), []
+    utterances: list[Utterance] = []
+    for event in Segmenter(load_config().segmenter).cut(read_frames(DEMO_RECORDING)):
+        if spotter.hear(event):
+            stops.append(len(utterances))
+        if isinstance(event, End):
+            utterances.append(event.utterance)
     wrong, seconds = [], []
     for place, sentence in _SENTENCES.items():
         start = time.monotonic()
@@ -64,12 +69,10 @@ def known_answers(recogniser: Recogniser, interpreter: Interpreter) -> Iterator[
         if SequenceMatcher(None, transcript.text.lower(), sentence).ratio() < _MIN_LIKENESS:
             wrong.append(f"{sentence!r} was heard as {transcript.text!r}")
     for sentence, expected in _READINGS.items():
-        if (reading := str(interpreter.understand(Transcript.typed(sentence), ()))) not in (
-            expected,
-            f"? {expected}",
-        ):
+        reading = str(interpreter.understand(Transcript.typed(sentence), ()))
+        if reading.removeprefix("? ") != expected:  # Whether it asks first is the user's setting.
             wrong.append(f"{sentence!r} was read as {reading}")
-    if not _is_stop(utterances[_STOP]) or any(_is_stop(utterances[place]) for place in _SENTENCES):
+    if stops != [_STOP]:
         wrong.append("the stop word was not told from other speech")
     if wrong:
         fix = "do not use a real arm; try the shipped parser, the other recogniser.engine or another computer"
@@ -83,8 +86,3 @@ def known_answers(recogniser: Recogniser, interpreter: Interpreter) -> Iterator[
         yield Finding("warn", "speed", text, fix)
     else:
         yield Finding("ok", "speed", text)
-
-
-def _is_stop(utterance: Utterance) -> bool:
-    spotter = StopSpotter()
-    return spotter.feed(utterance.samples) or spotter.at_pause()

@@ -9,12 +9,11 @@ from robot.errors import UserError
 from robot.paths import SHIPPED_MODELS
 
 SUMS = "SHA256SUMS"
-_WEIGHTS = (".onnx", ".npz", ".npy", ".json")
 
 
 def listing(folder: Path = SHIPPED_MODELS) -> str:
-    """In the format of `sha256sum`."""
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in _WEIGHTS)
+    """Every model's files but its card, in the format of `sha256sum`."""
+    paths = sorted(path for path in folder.glob("*/**/*") if path.is_file() and path.suffix != ".md")
     return "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(folder)}\n" for path in paths
     )
