@@ -2,16 +2,14 @@
 
     python -m benchmarks.segmenter --dialogues DIR --speech DIR --noise DIR --rooms DIR
 
---dialogues  recordings NN.wav, and an index.tsv with the columns clip (NN/...), start and end
+--dialogues  spoken dialogues (see dialogues.py)
 --speech     dry recordings of one utterance each, to be mixed with the noises in the rooms
 --noise      recordings with no speech in them
 --rooms      impulse responses
 """
 
 import argparse
-import csv
 import time
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import fftconvolve
 
+from benchmarks.dialogues import read_index
 from robot.audio.files import read_clip
 from robot.audio.frames import FRAME_SAMPLES, FRAME_SECONDS, RATE, Converter
 from robot.audio.segmenter import End, Segmenter
@@ -41,10 +40,10 @@ def recordings(folder: Path) -> list[Sound]:
 
 
 def dialogues(folder: Path) -> list[Track]:
-    spoken = defaultdict(list)
-    for row in csv.DictReader((folder / "index.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
-        spoken[row["clip"].partition("/")[0]].append((float(row["start"]), float(row["end"])))
-    return [Track(read_clip(folder / f"{name}.wav"), spans) for name, spans in spoken.items()]
+    return [
+        Track(read_clip(path), [(s.start_s, s.end_s) for s in said])
+        for path, said in read_index(folder).items()
+    ]
 
 
 def audible(speech: Sound) -> NDArray[np.intp]:

@@ -96,7 +96,7 @@ class Link:
             return self._host.submit(batch)
 
     def stop(self) -> tuple[Ticket, ...]:
-        """Halts motion and empties the queue; heat and timers go on. The frame is written before this returns.
+        """Halts motion and empties the queue; heat and timers go on. Writes the frame before it returns.
 
         Gives what was running or waiting. The running command may yet beat the stop: `Stopped` is final.
         """

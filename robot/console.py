@@ -93,5 +93,5 @@ def _detail(name: str, value: object) -> str:
         case bridge.ArmInfo():
             return f"{value.name!r} can: {', '.join(sorted(action.name.lower() for action in value.actions))}"
         case bridge.ArmState():
-            return f"moving={value.moving} heat_on={value.heat_on} timers={value.timers} wired_stop={value.wired_stop}"
+            return " ".join(f"{k}={getattr(value, k)}" for k in ("moving", "heat_on", "timers", "wired_stop"))
     return f"{name}={getattr(value, 'name', value)}"

@@ -20,7 +20,7 @@ from robot.asr.stop_word import StopSpotter
 from robot.asr.transcriber import Recognised, Transcriber
 from robot.audio.frames import FRAME_SECONDS, Frame
 from robot.audio.microphone import STALE_SECONDS, MicrophoneBack, MicrophoneLost
-from robot.audio.segmenter import Audio, End, Pause, Segmenter, Utterance
+from robot.audio.segmenter import Audio, Pause, Segmenter, Utterance
 from robot.audio.segmenter import Event as SpeechEvent
 from robot.clock import InputClock
 from robot.config import Config
@@ -70,7 +70,6 @@ class Loop:
         self._outcome: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
         self._closed = False
         self._utterances_heard = 0
-        self._stop_spotted = False
         self._paused_on: Utterance | None = None
         self._sim = stages.sim
         self.link = NotingLink(stages.port, self._arm_event)
@@ -185,19 +184,8 @@ class Loop:
         self._catch_up()
 
     def _speech(self, event: SpeechEvent) -> None:
-        spotted = False
-        match event:
-            case Audio(samples):
-                self._paused_on = None
-                spotted = not self._stop_spotted and self._spotter.feed(samples)
-            case Pause(utterance):
-                self._paused_on = utterance
-                spotted = not self._stop_spotted and self._spotter.at_pause()
-            case End():
-                self._paused_on, self._stop_spotted = None, False
-                self._spotter.reset()
-        if spotted:
-            self._stop_spotted = True
+        self._paused_on = event.utterance if isinstance(event, Pause) else None
+        if self._spotter.hear(event):
             self._stop(self.segmenter.speech_start_s)
         self._transcriber.put(event)
 
@@ -219,7 +207,7 @@ class Loop:
             if result.transcript is None:
                 self._emit(Event("dropped", self.clock(), {"reason": "recognition is too far behind"}))
             elif not self._closed:
-                damaged = utterance.gap or utterance.capped
+                damaged = utterance.gap or utterance.capped or result.late
                 self._recent_events.clear()
                 began_s = self.clock()
                 heard = self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)

@@ -47,7 +47,7 @@ class ArmModel:
             self._all_off(Result.WIRED_STOP)
 
     def step(self, received: bytes, seconds: float, speed: float) -> bytes:
-        """Lets time pass, takes the bytes, and gives the answer. `speed` does not hasten the link's timeout."""
+        """Lets time pass, takes the bytes, and answers. `speed` does not hasten the link's timeout."""
         self._now += seconds * speed
         self._silent_seconds += seconds
         if self._session and self._silent_seconds * 1000 >= LINK_TIMEOUT_MS:

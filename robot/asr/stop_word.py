@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from robot.asr.mel import HOP_SAMPLES
 from robot.asr.whisper.format import window
 from robot.audio.frames import RATE, to_float32
+from robot.audio.segmenter import Audio, End, Event
 from robot.inference import open_session
 from robot.paths import SHIPPED_MODELS
 
@@ -18,24 +19,28 @@ _MID_SPEECH_LOG_ODDS = 4.0
 
 
 class StopSpotter:
-    """Follows one utterance at a time."""
+    """Follows the segmenter's events."""
 
     def __init__(self) -> None:
         self._session = open_session(SHIPPED_MODELS / "stop/spotter.onnx")
-        self.reset()
-
-    def reset(self) -> None:
         self._recent: NDArray[np.int16] = np.zeros(0, np.int16)
         self._unchecked = 0
+        self._spotted = False
 
-    def feed(self, samples: NDArray[np.int16]) -> bool:
-        """Whether a stop word has just been said, while speech goes on."""
-        self._recent = np.concatenate([self._recent, samples])[-WINDOW_SAMPLES:]
-        self._unchecked += len(samples)
-        return self._unchecked >= _STRIDE_SAMPLES and self._log_odds() > _MID_SPEECH_LOG_ODDS
-
-    def at_pause(self) -> bool:
-        return self._log_odds() > _AT_PAUSE_LOG_ODDS
+    def hear(self, event: Event) -> bool:
+        """Whether a stop word has just been said. True once an utterance at most."""
+        if isinstance(event, End):
+            self._recent, self._unchecked, self._spotted = self._recent[:0], 0, False
+            return False
+        if self._spotted:
+            return False
+        if isinstance(event, Audio):
+            self._recent = np.concatenate([self._recent, event.samples])[-WINDOW_SAMPLES:]
+            self._unchecked += len(event.samples)
+            self._spotted = self._unchecked >= _STRIDE_SAMPLES and self._log_odds() > _MID_SPEECH_LOG_ODDS
+        else:
+            self._spotted = self._log_odds() > _AT_PAUSE_LOG_ODDS
+        return self._spotted
 
     def _log_odds(self) -> float:
         self._unchecked = 0

@@ -4,14 +4,18 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from robot.asr.engine import Recogniser, Transcript
+from robot.audio.frames import RATE
 from robot.audio.segmenter import Audio, End, Event, Pause, Utterance
 from robot.language.words import is_unfinished
 
 # Counted in utterances and not in seconds, so a slow board is late but never deaf.
 MAX_BACKLOG = 4
+# For the same reason, the deadline is a multiple of this machine's usual time.
+_DEADLINE_PACES = 8
+MIN_DEADLINE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Recognised:
     utterance: Utterance
     transcript: Transcript | None  # None if it was dropped to catch up
     recognition_seconds: float
+    late: bool = False  # the cook will have moved on, so it must not be acted on
 
 
 class Transcriber:
@@ -35,6 +40,7 @@ class Transcriber:
         self._changed = threading.Condition()
         self._closed = False
         self._early: Recognised | None = None
+        self._pace: float | None = None  # seconds of work for a second of audio
         self.busy_since: float | None = None
 
     def put(self, event: Event) -> None:
@@ -81,10 +87,15 @@ class Transcriber:
                     Recognised(utterance, None, 0.0) if behind else self._recognise(utterance)
                 )
                 self._early = None
-                self._on_recognised(Recognised(utterance, result.transcript, result.recognition_seconds))
+                self._on_recognised(replace(result, utterance=utterance))
                 self._recogniser.reset()
 
     def _recognise(self, utterance: Utterance) -> Recognised:
         start = time.monotonic()
         transcript = self._recogniser.transcribe(utterance.samples)
-        return Recognised(utterance, transcript, time.monotonic() - start)
+        seconds = time.monotonic() - start
+        pace = seconds / (1 + len(utterance.samples) / RATE)
+        usual = pace if self._pace is None else self._pace
+        self._pace = 0.7 * usual + 0.3 * pace
+        late = seconds > MIN_DEADLINE_SECONDS and pace > _DEADLINE_PACES * usual
+        return Recognised(utterance, transcript, seconds, late)

@@ -18,6 +18,8 @@ from robot.config import SegmenterConfig
 _CLEAR_VOICING, _FAINT_VOICING = 2.4, 1.85
 # How far below the talker's loudest vowel a sound may be, and still be theirs.
 _RANGE_DB, _FAINT_RANGE_DB = 24, 16
+# The second opinion only vetoes, and needs half a second of speech to make up its mind.
+_START_CHANCE, _GO_ON_CHANCE, _SETTLING_FRAMES = 0.02, 0.1, 25
 _PEAK_FALL_DB = 0.05  # Per frame: voices sink along a sentence.
 _ECHO_DROP_DB, _ECHO_FRAMES = 10, 5  # What falls this fast is the room, not the talker.
 _CONSONANT_FRAMES = 14  # How long speech may go on without voicing.
@@ -119,7 +121,7 @@ class Segmenter:
 
     def _look_for_start(self, cues: Cues) -> _Open | None:
         self._forget(len(self._frames) - _FAINT_START_FRAMES - self._pre_roll - 1)
-        if not (cues.vad and self._clear(cues)):
+        if not (cues.vad and self._clear(cues) and cues.speech_chance > _START_CHANCE):
             return None
         now = len(self._frames) - 1
         earlier = range(max(0, now - _FAINT_START_FRAMES), now)
@@ -144,6 +146,8 @@ class Segmenter:
             state.last_voiced = now
             if cues.voicing > _CLEAR_VOICING:
                 state.peak_db = max(state.peak_db, cues.band_db)
+        if cues.speech_chance < _GO_ON_CHANCE and now - state.start >= _SETTLING_FRAMES:
+            return False
         return now - state.last_voiced <= _CONSONANT_FRAMES and cues.band_db > max(
             state.peak_db - _RANGE_DB,
             state.floor_db + self._margin_db,

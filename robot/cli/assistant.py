@@ -35,7 +35,7 @@ def run(
 @config_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event.")
 def demo(config_file: Path | None, as_json: bool) -> None:
-    """Take a spoken recipe through the whole loop to the simulated arm. It fetches the speech model if need be."""
+    """Take a spoken recipe to the simulated arm, fetching the speech model if need be."""
     from robot.asr import store
     from robot.config import load_config
     from robot.paths import DEMO_RECORDING

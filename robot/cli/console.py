@@ -1,5 +1,6 @@
 """`arm`: a console for the arm, with no speech."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -21,5 +22,5 @@ def arm(config_file: Path | None, port: str | None, frames: bool) -> None:
     from robot.console import Console
 
     Console(load_config(config_file).with_port(port), frames).run(
-        click.get_text_stream("stdin", errors="replace")
+        line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer
     )

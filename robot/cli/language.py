@@ -1,6 +1,7 @@
 """`parse`, `transcribe` and `evaluate`: the stages by themselves, with no arm."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
     from robot.reader import Reader
 
     reader = Reader(load_config(config_file))
-    for number, raw in enumerate(click.get_binary_stream("stdin"), 1):
+    for number, raw in enumerate(sys.stdin.buffer, 1):
         try:
             line = raw.decode("utf-8-sig").strip()
         except UnicodeDecodeError:

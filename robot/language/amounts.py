@@ -150,6 +150,8 @@ def _bare(said: Sequence[str]) -> list[str]:
     """The words that bear on the value."""
     text = re.sub(r"\b(un )?(poco|po') (più|meno) d\S*|\bpiù o meno\b", "", " ".join(said))
     text = re.sub(r"^[tf]ra (.+?) e ", r"\1 o ", text)
+    text = re.sub(r"^(?:da\w* )?(\w+) (?:ai|agli|alle) ", r"\1 o ", text)  # "dai 10 ai 12 minuti"
+    text = re.sub(r"(?<=\w)-(?=\w)", " - ", text)  # "diciotto-venti"
     return [_DIALECT.get(w, w) for w in text.split() if w not in _PADDING and (w == "-" or not is_mark(w))]
 
 

@@ -56,6 +56,9 @@ class Command:
         }
         return tuple(slot for slot in required.get(self.action, ("object",)) if getattr(self, slot) is None)
 
+    def things(self) -> list[str]:
+        return [name for phrase in (self.object, self.place, self.tool) if phrase for name in phrase.names]
+
     def arguments(self) -> Iterator[tuple[str, Amount | Phrase]]:
         """The filled slots, in slot order."""
         return ((slot, value) for slot in SLOTS if (value := getattr(self, slot)) is not None)

@@ -27,8 +27,7 @@ def remember(history: History, text: str, commands: Sequence[Command]) -> Histor
 
 
 def remembered_names(history: History) -> list[str]:
-    phrases = (p for turn in history for c in turn.commands for p in (c.object, c.place, c.tool) if p)
-    return [name for phrase in phrases for name in phrase.names if name != MIXTURE]
+    return [name for turn in history for c in turn.commands for name in c.things() if name != MIXTURE]
 
 
 @dataclass(frozen=True)

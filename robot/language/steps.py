@@ -26,7 +26,7 @@ from robot.language.commands import (
     Reading,
 )
 from robot.language.history import Context
-from robot.language.words import is_mark, join_words
+from robot.language.words import is_mark, join_words, split_words
 
 Step = str | int  # a symbol, or the index of a word
 
@@ -69,6 +69,10 @@ def step_id(step: Step) -> int:
     return _SYMBOL_IDS[step] if isinstance(step, str) else len(SYMBOLS) + step
 
 
+def _names(commands: Sequence[Command]) -> set[str]:
+    return {name for command in commands for name in command.things()}
+
+
 class Builder:
     """Takes steps one at a time. `legal()` is empty once the reading is complete."""
 
@@ -78,7 +82,7 @@ class Builder:
         self.reading = Reading()
         self._expects = "reading"
         self._verb = self._role = ""
-        self._start = 0
+        self._start = self._verb_at = 0
         self._values: list[list[str]] = []
         self._joined = False
         self._taken: set[int] = set()  # a word fills one slot of a command at most
@@ -90,7 +94,7 @@ class Builder:
             case "action":
                 return list(ACTIONS)
             case "start":
-                return self._value_starts()
+                return self._value_starts(self._role, first=not self._values)
             case "end":
                 return list(self._ends())
             case "more":
@@ -107,6 +111,7 @@ class Builder:
             self._add_value(words[self._start : step + 1])
         elif isinstance(step, int) or step == "NO_VERB":
             self._verb, self._expects = words[step] if isinstance(step, int) else "", "action"
+            self._verb_at = step if isinstance(step, int) else 0
         elif step.startswith("thing:"):
             self._add_value([step.removeprefix("thing:")])
         elif step in ACTIONS:
@@ -140,7 +145,8 @@ class Builder:
         later = ROLE_ORDER[ROLE_ORDER.index(slot) + 1 :] if slot else ROLE_ORDER
         checks = self.reading.commands[-1].action == "controllare"
         steps: list[Step] = [role for role in later if role != "property" or checks]
-        steps += [f"*{role}" for role in later if role in IMPLIABLE]
+        if self._value_starts("*object", first=True):
+            steps += [f"*{role}" for role in later if role in IMPLIABLE]
         if slot and self._start >= 0 and not self._joined and not self._role.startswith("*"):
             steps.append("JOIN")
         if slot and slot not in AMOUNT_READERS and len(self._values) < _MAX_NAMES:
@@ -148,22 +154,33 @@ class Builder:
         words_left = any(i not in self._taken for i in self._said)
         return [step for step in steps if words_left or str(step).startswith("*")]
 
-    def _value_starts(self) -> list[Step]:
+    def _value_starts(self, role: str, first: bool) -> list[Step]:
         context, commands = self._context, self.reading.commands
-        steps: list[Step] = list(self._said)
-        if self._role.lstrip("*") in IMPLIABLE and not self._joined:
-            said = [context.words[i] for i in self._said]
-            steps += [
-                f"thing:{name}" for name, stems in CONTAINED.items() if any(w.startswith(stems) for w in said)
+        implied = role.startswith("*")
+        # Within the utterance, what is implied was named before this verb, or by an earlier command.
+        named = {word for name in _names(commands[:-1]) for word in split_words(name)}
+        anywhere = not (implied and first)  # a list may go on with what is said: "sbattile con il latte"
+        steps: list[Step] = [
+            i for i in self._said if anywhere or i < self._verb_at or context.words[i] in named
+        ]
+        things = []
+        if role.lstrip("*") in IMPLIABLE and (first or not self._joined):
+            things = [
+                name
+                for name, stems in CONTAINED.items()
+                if self._verb.startswith(stems) or (implied and name in named)
             ]
-        if self._role.startswith("*"):
+        if implied:
             remembered = range(context.utterance_length, len(context.words))
             steps += [i for i in remembered if context.kinds[i] not in ("action", "inside")]
             if context.has_heat or any(command.action in HEAT_ACTIONS for command in commands[:-1]):
-                steps.append("thing:fuoco")
-            if (context.has_commands or len(commands) > 1) and not self._values:
-                steps.append(f"thing:{MIXTURE}")
-        return [step for step in steps if step not in self._taken]
+                things.append("fuoco")
+            if (context.has_commands or len(commands) > 1) and first:
+                things.append(MIXTURE)
+        used = _names(commands[-1:])
+        return [step for step in steps if step not in self._taken] + [
+            f"thing:{name}" for name in things if name not in used
+        ]
 
     def _ends(self) -> list[int]:
         context, start = self._context, self._start

@@ -27,6 +27,7 @@ class _Aligner:
         self.steps: list[Step] = []
         self.legal: list[list[Step]] = []
         self.verb_at = -1
+        self.clause_spans: list[tuple[int, int]] = []
         self.used: set[tuple[str, int]] = set()
 
     def take(self, step: Step) -> None:
@@ -67,7 +68,8 @@ class _Aligner:
                 return 1, start
             if implied:
                 return (0, after - start) if start < after else (2, start)
-            taken = (role, start) in self.used or start == self.verb_at
+            inside_another = any(a <= start <= b and b - a > span[1] - start for a, b in self.clause_spans)
+            taken = (role, start) in self.used or start == self.verb_at or inside_another
             return taken, start - after if start > after else 3 * (after - start)
 
         starts = self.builder.legal()
@@ -89,6 +91,7 @@ class _Aligner:
         self.take(self.verb_at if clause.words else "NO_VERB")
         self.take(clause.head)
         arguments, anchor = dict(clause.arguments), self.verb_at
+        self.clause_spans = [span for value in arguments.values() for span in self.spans(value)]
         for slot in ROLE_ORDER:
             value = arguments.get(slot, "#").split(" / ")[0].strip()
             if value == "#":
@@ -108,7 +111,7 @@ class _Aligner:
                 self.take("JOIN")
             span = None if piece == "@" else self.choose(piece, role, after)
             symbol = f"thing:{MIXTURE if piece == '@' else piece}"
-            if symbol in self.builder.legal() and (span is None or span[0] == self.verb_at):
+            if symbol in self.builder.legal() and (span is None or not role.startswith("*")):
                 self.take(symbol)
             elif span:
                 self.take(span[0])

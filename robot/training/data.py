@@ -16,7 +16,7 @@ CORPUS = Path(__file__).parent / "corpus"
 _HELD_OUT_ONE_IN = 12
 _GENERATED_SHARE = 0.3
 _STRAY_TALK_CHANCE = 0.06
-_COLD_START_CHANCE = 0.05
+_COLD_START_CHANCE = 0.08
 
 
 @dataclass(frozen=True)

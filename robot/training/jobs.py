@@ -17,14 +17,14 @@ from robot.training import data as corpus
 from robot.training.augmentation import Augmentation
 from robot.training.embeddings import nearest_neighbours
 from robot.training.gate import errors
-from robot.training.gate.classifier import Classifier
+from robot.training.gate.classifier import Classifier, vectors_for
 from robot.training.importing import import_dialogues
 from robot.training.parser.train import train_parser
 from robot.training.pretrained import italian_words
 from robot.training.speech import calibration, ngrams, spotter, synthesis
 from robot.training.speech.adapter import train_adapter
 
-_STEPS = {"parser": 4500, "small": 500, "base": 400, "stop": 900}
+_STEPS = {"parser": 4500, "small": 600, "base": 250, "stop": 900}
 _SENTENCES = {"kokoro": 440, "piper": 500, "espeak": 500}
 _GENERATED_DIALOGUES = 1500
 _TYPED_VARIANTS = 6
@@ -110,5 +110,6 @@ class Job:
         heard += errors.hear_cases(spoken, open_recogniser(self.config), self.out / "speech", self.seed)
         parser, kitchen = Parser(self.config.models.parser), KitchenModel()
         items = [errors.item(case, transcript, parser, kitchen) for case, transcript in heard]
-        Classifier(filter(None, items), self.config.gate.act, self.seed).save(self.out / "gate")
+        table = list(filter(None, items))
+        Classifier(table, vectors_for(table), self.config.gate.act, self.seed).save(self.out / "gate")
         return self.out / "gate"

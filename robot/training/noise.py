@@ -25,6 +25,8 @@ def mishear(word: str, rng: random.Random) -> str:
     """A word that sounds almost the same."""
     if len(word) < 4 or not word.isalpha():
         return word
+    if rng.random() < 0.12:  # the first consonant of a pair is lost
+        return re.sub(r"[lmnrs](?=[bcdfgptv])", "", word, count=1)
     if rng.random() < 0.35:  # double consonants come and go
         doubled = re.sub(r"(?<=[aeiou])([bcdfglmnprstvz])(?=[aeiou])", r"\1\1", word, count=1)
         single = re.sub(r"(\w)\1", r"\1", word, count=1)
@@ -32,6 +34,13 @@ def mishear(word: str, rng: random.Random) -> str:
     places = [(m.start(), old, new) for old, new in _CONFUSIONS for m in re.finditer(old, word[:-1])]
     at, old, new = rng.choice(places or [(0, "", "")])
     return word[:at] + new + word[at + len(old) :]
+
+
+def _respell(word: str, rng: random.Random) -> str:
+    """Digits for words and words for digits, or a long number in two: "trecento venti"."""
+    if rng.random() < 0.25:
+        return re.sub(r"(cento|venti|[ae]nta)(?=[a-z]{3})", r"\1 ", _SPELLED.get(word, word), count=1)
+    return _NUMBERS.get(word, word)
 
 
 def _punctuate(line: Line, style: str, rng: random.Random) -> Line:
@@ -53,7 +62,7 @@ def _garble_verb(line: Line, rng: random.Random) -> Line:
     if not verbs:
         return line
     verb = rng.choice(verbs)
-    following = re.search(rf"(?:^| ){re.escape(verb)} (la|le|lo|il|i)\b(?!')", line.text)
+    following = re.search(rf"(?:^| ){re.escape(verb)} (la|le|lo|il|i|a|al)\b(?!')", line.text)
     said, heard, kind = verb, mishear(verb, rng), rng.random()
     head = heard
     if kind < 0.6 and (cut := _CLITIC.fullmatch(verb)) and cut[1][-1] in "aeio":  # "trita la fine"
@@ -98,11 +107,13 @@ def add_noise(dialogue: Dialogue, rng: random.Random) -> Dialogue:
     for line in dialogue:
         for amount in line.values("quantity", "temperature", "duration"):
             if rng.random() < 0.3:
-                line = line.swap(amount, " ".join(_NUMBERS.get(word, word) for word in amount.split()))
-        if rng.random() < 0.08:
+                line = line.swap(amount, " ".join(_respell(word, rng) for word in amount.split()))
+        if rng.random() < 0.1:
             line = _garble_verb(line, rng)
         if rng.random() < 0.04:
             line = _garble_small_word(line, rng)
+        if line.text.startswith("e ") and line.clauses[0].head in ACTIONS and rng.random() < 0.35:
+            line = replace(line, text=f"è{line.text[1:]}")
         if rng.random() < 0.025:
             line = _cut_off(line)
         noisy.append(_punctuate(line, style, rng))

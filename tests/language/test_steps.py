@@ -67,6 +67,8 @@ def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
 
 def test_with_no_history_and_no_such_verb_nothing_unsaid_can_be_named():
     builder = Builder(lay_out(["gira"], ()))
-    for step in (0, "mescolare", "*object"):
+    for step in (0, "mescolare"):
         builder.take(step)
+    assert "*object" not in builder.legal()
+    builder.take("object")
     assert builder.legal() == [0]

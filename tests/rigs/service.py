@@ -30,14 +30,14 @@ def wait(find, what):
 
 
 @functools.cache
-def _demo():
+def demo_utterances():
     events = Segmenter(load_config().segmenter).cut(read_frames(DEMO_RECORDING))
     return [event.utterance.samples for event in events if isinstance(event, End)]
 
 
 def write_speech(path, *places, pause_seconds=1.0):
     quiet = np.zeros(round(pause_seconds * RATE), np.int16)
-    pieces = [piece for place in places for piece in (_demo()[place], quiet)]
+    pieces = [piece for place in places for piece in (demo_utterances()[place], quiet)]
     soundfile.write(path, np.concatenate([np.zeros(RATE // 2, np.int16), *pieces]), RATE)
     return path
 

@@ -17,8 +17,7 @@ from robot.audio.frames import RATE, to_float32
 from robot.inference import open_session
 from robot.language.kitchen_model import KitchenModel
 
-# Fast speech has about eight tokens a second. The limit bounds the work, so no deadline in seconds
-# is needed, and a slow board is late but never deaf.
+# Fast speech has about eight tokens a second. The limit bounds the work of a decoder that loops.
 _TOKENS_A_SECOND = 10
 _SPARE_TOKENS = 6
 _MAX_NO_SPEECH = 0.6

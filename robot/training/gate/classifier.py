@@ -16,6 +16,7 @@ from torch.nn import functional
 
 from robot.language.gate import gate_inputs
 from robot.language.sentence_vectors import SentenceVectors
+from robot.language.words import split_words
 from robot.training.embeddings import piece_vectors
 from robot.training.parser.export import export_onnx
 from robot.training.pretrained import cut_vocabulary
@@ -95,7 +96,7 @@ def _train_member(inputs: Tensor, labels: Tensor, checked: Tensor, threshold: fl
     rows = (~checked).nonzero()[:, 0]
     for epoch in range(_MAX_EPOCHS):
         network.train()
-        for batch in rows[torch.randperm(len(rows))].split(128):
+        for batch in torch.split(rows[torch.randperm(len(rows))], 128):
             optimiser.zero_grad()
             torch.autograd.backward(functional.cross_entropy(network(inputs[batch]), labels[batch]))
             optimiser.step()
@@ -108,14 +109,21 @@ def _train_member(inputs: Tensor, labels: Tensor, checked: Tensor, threshold: fl
     return best
 
 
+def vectors_for(items: Iterable[Item]) -> SentenceVectors:
+    """The multilingual encoder's vectors for the pieces that this table needs."""
+    words = (word for item in items for word in split_words(f"{item.prompt} {item.response}"))
+    tokenizer, pieces = cut_vocabulary(words, 6000)
+    return SentenceVectors(tokenizer, piece_vectors(pieces, _DIMENSIONS).half().numpy())
+
+
 class Classifier:
-    def __init__(self, items: Iterable[Item], threshold: float, seed: int = 0) -> None:
+    def __init__(
+        self, items: Iterable[Item], vectors: SentenceVectors, threshold: float, seed: int = 0
+    ) -> None:
         """`threshold` is the chance of being correct at which a response will be accepted."""
         torch.manual_seed(seed)
         kept = unambiguous(items)
-        words = (word for item in kept for word in f"{item.prompt} {item.response}".lower().split())
-        tokenizer, pieces = cut_vocabulary(words, 6000)
-        self.vectors = SentenceVectors(tokenizer, piece_vectors(pieces, _DIMENSIONS).half().numpy())
+        self.vectors = vectors
         inputs, labels = self._inputs(kept), torch.tensor([item.label for item in kept])
         folds = torch.tensor([item.group % _FOLDS for item in kept])
         self.ensemble = Ensemble(inputs)

@@ -25,6 +25,7 @@ from robot.training.speech.acoustics import in_kitchen, other_speaker
 from robot.training.speech.synthesis import Speaker, speak_all
 
 _MAX_SPOKEN_WORDS = 14
+_TALK_ONE_IN = 3
 _TAKES = {"kokoro": 3, "espeak": 1}
 # Here the vessel, the food in it and the mixture are equally right.
 _FREE_SLOTS = {"aggiungere": "place", "grattare": "place"} | dict.fromkeys(
@@ -63,7 +64,9 @@ def _meaning(reading: Reading) -> str:
 
 
 def spoken_cases(all_cases: Sequence[Case]) -> list[Case]:
-    return [case for case in all_cases if len(case.text.split()) <= _MAX_SPOKEN_WORDS]
+    """Speaking is slow, and most talk never reaches the gate, so only some of it is spoken."""
+    short = [case for case in all_cases if len(case.text.split()) <= _MAX_SPOKEN_WORDS]
+    return [case for i, case in enumerate(short) if case.gold.needs_leave or i % _TALK_ONE_IN == 0]
 
 
 def _clip_name(voice: str, case: Case) -> str:

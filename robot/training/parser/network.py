@@ -23,7 +23,9 @@ def _heads(x: Tensor, count: int) -> Tensor:
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, count: int) -> Tensor:
-    scores = _heads(query, count) @ _heads(key, count).transpose(2, 3) * (WIDTH // count) ** -0.5 + bias
+    scores: Tensor = (
+        _heads(query, count) @ _heads(key, count).transpose(2, 3) * (WIDTH // count) ** -0.5 + bias
+    )
     return (scores.softmax(-1) @ _heads(value, count)).transpose(1, 2).flatten(2)
 
 
@@ -44,8 +46,8 @@ class EncoderLayer(nn.Module):
     def forward(self, x: Tensor, bias: Tensor) -> Tensor:
         query, key, value = self.qkv(x).split(WIDTH, -1)
         x = self.norm1(x + _drop(self.mix(_attend(query, key, value, bias, _HEADS)), self.training))
-        x = self.norm2(x + _drop(self.down(functional.gelu(self.up(x))), self.training))
-        return x
+        output: Tensor = self.norm2(x + _drop(self.down(functional.gelu(self.up(x))), self.training))
+        return output
 
 
 class Transformer(nn.Module):
@@ -160,7 +162,7 @@ class Decoder(nn.Module):
         bias = self.attention_bias(distance).sum(2).permute(0, 3, 1, 2)
         if padding is not None:
             bias = bias - 1e4 * padding[:, None, None]
-        parts = memory.split(WIDTH, -1)
+        parts = torch.split(memory, WIDTH, -1)
         for i, hop in enumerate(self.hops):
             x = hop(x, parts[2 * i], parts[2 * i + 1], bias)
         x = self.norm(x)

@@ -13,7 +13,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 @click.command(context_settings={"show_default": True})
 @click.argument("sets", nargs=-1, required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--steps", default=4200, type=click.IntRange(1), help=f"Batches of {BATCH_SIZE} for each row.")
+@click.option("--steps", default=3300, type=click.IntRange(1), help=f"Batches of {BATCH_SIZE} for each row.")
 @click.option("--seed", default=1)
 @click.option("--folder", default="build/published", type=_FOLDER, help="Where the trained rows are kept.")
 @click.option("--parser", "parser_folder", type=_FOLDER, help="A parser other than the shipped one.")

@@ -52,7 +52,9 @@ def kitchen_noise(length: int, rng: Rng) -> Samples:
     noise = _unit(_colour(_white(length, rng), rng, 4, rng.uniform(-6, 1))) * np.exp(swell)
     if rng.random() < 0.2:
         phase = 2 * np.pi * np.cumsum(rng.uniform(90, 450) * (1 + 0.02 * swell)) / RATE
-        noise += _unit(sum(rng.random() ** 2 * np.sin(n * phase) for n in range(1, 16))) * rng.uniform(0.3, 2)
+        noise += _unit(
+            np.sum([rng.random() ** 2 * np.sin(n * phase) for n in range(1, 16)], 0)
+        ) * rng.uniform(0.3, 2)
     if rng.random() < 0.5:
         clatter = np.zeros(length, np.float32)
         for start in rng.integers(0, length, 1 + int(rng.uniform(1, 6) * time_s[-1])):

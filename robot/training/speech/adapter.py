@@ -58,7 +58,7 @@ def _batches(sources: Sequence[list[_Clip]], rng: Rng) -> Iterator[list[_Clip]]:
         source = sources[rng.random() < _REAL_SHARE]
         near = (rng.integers(len(source)) + rng.integers(-25, 25, _BATCH_CLIPS)).clip(0, len(source) - 1)
         spoken = [
-            np.pad(other_speaker(source[i].samples, rng), (rng.integers(RATE // 20, RATE // 2), 0))
+            np.pad(other_speaker(source[i].samples, rng), (int(rng.integers(RATE // 20, RATE // 2)), 0))
             for i in near
         ]
         length = max(map(len, spoken)) + int(rng.integers(RATE // 10, RATE // 3))

@@ -73,15 +73,14 @@ def padding_stand_ins(model: Whisper, clips: Sequence[Samples]) -> dict[str, nn.
     model.seen = {}
     for clip in clips:
         model.decode(torch.tensor([PROMPT]), model.encode(mel_batch([clip], FULL_WINDOW_FRAMES)))
-        for name, rows in found.items():
-            rows.append(heads(model.seen[name])[0, :, len(window(clip)) // 2 :].float())
+        for name, parts in found.items():
+            parts.append(heads(model.seen[name])[0, :, len(window(clip)) // 2 :].float())
     model.seen = None
+    rows = {name: torch.cat(parts, 1) for name, parts in found.items()}
     return {
         f"{name}.{part}": nn.Parameter(tensor)
         for name in names
-        for part, tensor in _cluster(
-            *(torch.cat(found[f"{name}.{p}_proj"], 1) for p in "kv"), 1 / len(clips)
-        ).items()
+        for part, tensor in _cluster(rows[f"{name}.k_proj"], rows[f"{name}.v_proj"], 1 / len(clips)).items()
     }
 
 

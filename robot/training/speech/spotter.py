@@ -62,7 +62,7 @@ class _Scenes:
         self._speech = _read(folder, "kokoro", "piper", "espeak", without=r"\b(ferm|stop)")
 
     def _pick(self, clips: Sequence[Samples]) -> Samples:
-        return other_speaker(clips[self._rng.integers(len(clips))], self._rng)
+        return other_speaker(clips[int(self._rng.integers(len(clips)))], self._rng)
 
     def _silence(self, low_s: float, high_s: float) -> Samples:
         return np.zeros(int(self._rng.uniform(low_s, high_s) * RATE), np.float32)
@@ -79,7 +79,7 @@ class _Scenes:
             after = np.concatenate([self._silence(0.04, 0.1), self._pick(self._speech)[: len(after)]])
         before = [self._pick(self._speech), self._silence(0.05, 0.4)] if rng.random() < 0.3 else []
         scene = np.concatenate([*before, self._silence(0.02, 0.1 if before else 0.45), said, after])
-        if rng.random() < 0.2:  # somebody else, or the assistant itself, is speaking too
+        if rng.random() < 0.3:  # somebody else, or the assistant itself, is speaking too
             scene = scene + np.resize(self._pick(self._speech), len(scene)) * np.float32(
                 rng.uniform(0.1, 0.6)
             )
@@ -121,7 +121,12 @@ def train_spotter(speech: Path, steps: int, seed: int, path: Path) -> None:
     model.depth, model.adapter = _DEPTH, stand_ins | model.new_low_rank(16)
     width = len(weights["encoder.layer_norm.bias"])
     head = nn.ParameterList(
-        [torch.randn(width, _HIDDEN) * 0.03, torch.zeros(_HIDDEN), torch.zeros(_HIDDEN, 1), torch.zeros(1)]
+        [
+            torch.randn(width, _HIDDEN) * 0.03,
+            torch.zeros(_HIDDEN),
+            torch.randn(_HIDDEN, 1) * 0.1,
+            torch.tensor([-4.0]),
+        ]
     )
 
     def loss_of(batch: tuple[Tensor, Tensor]) -> Tensor:

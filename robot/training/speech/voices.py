@@ -35,7 +35,7 @@ def _finish(samples: Samples, rate: int) -> Samples:
     """At 16 kHz, with the silence cut from both ends."""
     resampled: Samples = soxr.resample(samples.ravel(), rate, RATE)
     loud = np.flatnonzero(np.abs(resampled) > 0.02 * np.abs(resampled).max())
-    return resampled[loud[0] : loud[-1] + 1] / np.abs(resampled).max() * np.float32(0.9)
+    return resampled[loud[0] : loud[-1] + 1] * np.float32(0.9 / np.abs(resampled).max())
 
 
 def kokoro(text: str, rng: random.Random, voices: Path) -> Samples:

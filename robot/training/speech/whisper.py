@@ -27,7 +27,7 @@ def mel_batch(clips: Sequence[Samples], frame_count: int | None = None) -> Tenso
 
 
 def heads(x: Tensor) -> Tensor:
-    return x.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
+    return x.reshape(*x.shape[:2], -1, HEAD_WIDTH).transpose(1, 2)
 
 
 class Whisper:

@@ -1,0 +1,99 @@
+"""When recognition starts, and what becomes of a backlog. The engine is a stand-in that can be held up."""
+
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from robot.asr import transcriber
+from robot.asr.engine import Transcript
+from robot.audio.segmenter import Audio, End, Pause, Utterance
+
+
+class Engine:
+    def __init__(self):
+        self.text, self.calls, self.seconds = "gira", [], 0.0
+        self.free = threading.Event()
+        self.free.set()
+
+    def feed(self, samples):
+        pass
+
+    def reset(self):
+        pass
+
+    def transcribe(self, samples):
+        self.free.wait()
+        time.sleep(self.seconds)
+        self.calls.append(len(samples))
+        return Transcript(self.text, 1.0)
+
+
+def utterance(length, gap=False):
+    return Utterance(np.zeros(length, np.int16), 0, 0, 1, gap, False)
+
+
+@pytest.fixture
+def rig():
+    engine, results, unfinished = Engine(), [], []
+    worker = transcriber.Transcriber(engine, results.append, unfinished.append)
+    threading.Thread(target=worker.work, daemon=True).start()
+
+    def put(*events):
+        for event in events:
+            worker.put(event)
+            if engine.free.is_set():
+                worker.wait_idle()
+
+    yield engine, put, results, unfinished
+    worker.close()
+
+
+def test_the_text_from_the_pause_serves_for_the_end_with_the_flags_of_the_end(rig):
+    engine, put, results, _ = rig
+    put(Pause(utterance(100)), End(utterance(100, gap=True), False))
+    assert engine.calls == [100]
+    assert results[0].transcript.text == "gira" and results[0].utterance.gap
+
+
+def test_speech_after_the_pause_is_recognised_anew(rig):
+    engine, put, _, _ = rig
+    put(Pause(utterance(100)), Audio(np.zeros(50, np.int16)), End(utterance(150), True))
+    assert engine.calls == [100, 150]
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"),
+    [
+        ("Metti il sale nella...", True),
+        ("due cucchiai di", True),
+        ("versa l'", True),
+        ("Tagliale.", False),
+        ("Sì.", False),
+    ],
+)
+def test_it_waits_longer_only_for_an_unfinished_sentence(rig, text, waits):
+    engine, put, _, unfinished = rig
+    engine.text = text
+    put(Pause(utterance(100)))
+    assert bool(unfinished) == waits
+
+
+def test_a_backlog_loses_its_oldest_and_says_so(rig):
+    engine, put, results, _ = rig
+    engine.free.clear()
+    put(*(End(utterance(n), True) for n in range(1, 9)))
+    engine.free.set()
+    put(Audio(np.zeros(1, np.int16)))
+    assert [len(result.utterance.samples) for result in results] == list(range(1, 9))
+    assert [result.transcript is None for result in results[1:]] == [True] * 3 + [False] * 4
+
+
+def test_a_result_far_slower_than_usual_is_late(rig, monkeypatch):
+    engine, put, results, _ = rig
+    monkeypatch.setattr(transcriber, "MIN_DEADLINE_SECONDS", 0.2)
+    for engine.seconds in (0, 0.4, 0.4):
+        put(End(utterance(100), True))
+    # The third is as slow as the second, but by then that is this machine's pace.
+    assert [result.late for result in results] == [False, True, False]
