@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from robot.dialogue.kitchen import Kitchen, has_words, likeness
-from robot.dialogue.nouns import is_appliance, is_plain_name
+from robot.dialogue.nouns import is_appliance, is_plain_name, is_table
 from robot.dialogue.orders import THING_SLOTS, names
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.replies import Reply, choice, is_correction, read_reply, reply_words
+from robot.dialogue.replies import Reply, choice, is_correction, is_hedged, read_reply, reply_words
 from robot.language.amounts import Amount
 from robot.language.commands import HAZARDOUS_ACTIONS, Command, Phrase
 from robot.language.steps import AMOUNT_READERS
@@ -31,13 +31,15 @@ def answer(
     if strict and reply.things and not (reply.marked or (known and len(words) <= 2)):
         return None
     if not question.slot:
-        return _correct(question.draft, reply, is_correction(text), kitchen)
+        return _correct(question.draft, reply, is_correction(text) and not is_hedged(text), kitchen)
     draft = _complete(question, reply, kitchen)
     # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
     plain = reply.marked and len(reply.things) <= 2 and all(map(is_plain_name, reply.things))
     action = question.draft.commands[question.index].action
     trusted = known or (plain and question.slot == "object" and action not in HAZARDOUS_ACTIONS)
-    return replace(draft, unsure=True) if draft and not trusted else draft
+    if question.slot == "object" and action in ("tagliare", "cuocere"):
+        trusted &= not any(_holds_food(thing, kitchen) for thing in reply.things)
+    return replace(draft, unsure=True) if draft and (is_hedged(text) or not trusted) else draft
 
 
 def rename(question: Question, name: str) -> Draft:
@@ -133,11 +135,13 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
         return kitchen.is_vessel(old) == kitchen.is_vessel(new), spot[1] == "object", likeness(old, new)
 
     index, slot = max(spots, key=fit, default=(len(draft.commands) - 1, slots[0]))
-    plain = announced and len(spots) == 1 and (_holds_food(new, kitchen) or kitchen.knows(new))
-    draft = replace(draft, unsure=not plain)
+    old = getattr(draft.commands[index], slot)
+    same_kind = bool(old) and _holds_food(old.names[0], kitchen) == _holds_food(new, kitchen)
+    known = same_kind and (_holds_food(new, kitchen) or kitchen.knows(new))
+    hazardous = any(command.action in HAZARDOUS_ACTIONS for command in draft.commands)
+    draft = replace(draft, unsure=hazardous or not (announced and known and len(spots) == 1))
     if reply.amount:
         return _dose(draft, index, reply)
-    old = getattr(draft.commands[index], slot)
     if old and len(old.names) == len(reply.things) == 1:  # later commands may refer back to it
         draft = rename(Question(draft, "", name=old.names[0]), new)
     return (
@@ -148,7 +152,7 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
 
 
 def _holds_food(name: str, kitchen: Kitchen) -> bool:
-    return kitchen.is_vessel(name) or is_appliance(name)
+    return (kitchen.is_vessel(name) and not is_table(name)) or is_appliance(name)
 
 
 def _correct_amount(draft: Draft, reply: Reply, announced: bool) -> Draft | None:

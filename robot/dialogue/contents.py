@@ -10,6 +10,7 @@ from robot.dialogue.nouns import is_appliance, is_mixture, same_name
 MAX_VESSELS = MAX_FOODS = 32
 _PUTS = (Action.AGGIUNGERE, Action.APRIRE, Action.GRATTARE, Action.SPREMERE, Action.PASSARE, Action.STENDERE)
 _SETS_DOWN = (Action.METTERE, Action.CUOCERE)
+MOVES_FOOD = (*_PUTS, Action.METTERE)
 _TAKES = (Action.PRENDERE, Action.TOGLIERE, Action.SEPARARE)
 _WORKS_ON = (Action.MESCOLARE, Action.IMPASTARE, Action.CUOCERE, Action.COPRIRE, Action.METTERE)
 
@@ -36,6 +37,15 @@ class Contents:
         filled = [vessel for vessel in others if self.vessels[vessel]]
         return tuple((filled or others)[-1:]) or tuple(t for t in self.handled if t not in besides)
 
+    def source(self, places: Sequence[Thing]) -> tuple[Thing, ...]:
+        """The mixture that can go into `places`: never an empty vessel, nor what is there already."""
+        targets = [self._holder(place) for place in places]
+        filled = [vessel for vessel, foods in self.vessels.items() if foods and vessel not in targets]
+        return tuple(filled[-1:]) or tuple(t for t in self.handled if self._holder(t) not in targets)
+
+    def clear(self) -> None:
+        self.vessels, self.handled = {}, ()
+
     def inside(self, name: str) -> dict[str, bool]:
         vessel = self._vessel(name)
         return dict(self.vessels[vessel]) if vessel else {}
@@ -49,6 +59,11 @@ class Contents:
                 self._take_out(thing.name, self._holder(place))
         elif place and action in _PUTS + _SETS_DOWN:
             self._put(things, self._holder(place), command, finished)
+        elif action is Action.LAVARE and finished:
+            washed = [thing for thing in things if self.kitchen.is_vessel(thing.name)]
+            for vessel in filter(None, (self._vessel(thing.name) for thing in washed)):
+                del self.vessels[vessel]
+            things, self.handled = tuple(thing for thing in things if thing not in washed), ()
         elif action in _WORKS_ON:
             for thing in things:
                 if (holder := self._holder(thing)) in self.vessels or self.kitchen.is_vessel(thing.name):

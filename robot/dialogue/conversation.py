@@ -14,6 +14,7 @@ from robot.dialogue.kitchen import Kitchen
 from robot.dialogue.listening import Listener, Speech
 from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Clock, Mouth
+from robot.dialogue.orders import lowers_heat
 from robot.dialogue.responder import Ignored, Responder
 from robot.dialogue.voice import Voice
 from robot.dialogue.work import Work
@@ -49,6 +50,7 @@ class Conversation:
         self._hearing = True
         self._stops_s: deque[float] = deque(maxlen=16)  # where the utterances that stopped the arm began
         self._overlaps = 0
+        self._apologised = False  # for what was missed since it last heard something
         self._active_s = clock()
         self._reported = self.state
 
@@ -75,7 +77,7 @@ class Conversation:
             if speech.overlap:
                 self._mouth.report("ignored", reason="own voice")
             return None
-        now_s = self._clock()
+        now_s, self._apologised = self._clock(), False
         with self._mouth.holding_events() as events:
             ignored = self._admit(speech, damaged)
             words: dict[str, object] = {"text": transcript.text, "reading": str(speech.understanding)}
@@ -94,8 +96,22 @@ class Conversation:
 
     def stop_heard(self, start_s: float) -> None:
         """The arm has already been stopped, on a word of the utterance that began at `start_s`."""
-        news = self._awake and self.state != "stopped"
         self._stops_s.append(start_s)
+        self._pause()
+
+    def missed(self) -> None:
+        """An utterance was dropped unrecognised. It may have been a stop."""
+        self._mouth.report("dropped")
+        if busy := self._work.busy:
+            self._link.stop()
+        if self._awake and not self._apologised:
+            self._apologised = True
+            self._mouth.say(phrases.MISSED)
+        if busy:
+            self._pause()
+
+    def _pause(self) -> None:
+        news = self._awake and self.state != "stopped"
         self._asking.close()
         self._work.stopped = self._awake  # Table talk that says "basta" must not wake it.
         self._active_s = self._clock()
@@ -105,8 +121,10 @@ class Conversation:
 
     def arm_event(self, event: bridge.Event) -> None:
         match event:
-            case bridge.Failed() | bridge.Cancelled(cause=bridge.Cause.EARLIER_FAILED):
+            case bridge.Failed() | bridge.Cancelled(started=False):
                 self._memory.retract(event.ticket.command.tag)
+            case bridge.Sent() | bridge.TimerEnded(rang=True) if not self._awake:
+                self._wake()  # It never works in its sleep.
             case bridge.LinkDown() | bridge.WiredStop(engaged=True):
                 self._asking.close()
         if isinstance(event, bridge.CommandEvent):
@@ -140,11 +158,14 @@ class Conversation:
         if not self._awake and not (speech.called and (speech.overlap is None or speech.overlap.outside)):
             return "asleep"
         if not self._awake or not speech.understanding.text:
-            self._awake, self._active_s = True, self._clock()
-            self._mouth.chime("wake")
+            self._wake()
         if not speech.understanding.text:
             return None
-        if any(at >= speech.end_s for at in self._stops_s):
+        before_stop = any(at >= speech.end_s for at in self._stops_s)
+        if (before_stop or spotted) and speech.only_lowers_heat and not damaged:
+            self._responder.order(speech, unsure=False, keeps_stop=True)  # "Spegni il fuoco… fermo!"
+            return None
+        if before_stop:
             return "before the stop"
         if damaged:
             if not (speech.credible or speech.called or self._asking.question):
@@ -157,8 +178,12 @@ class Conversation:
         self._overlaps = 0
         return self._responder.respond(speech, unsure=spotted or speech.overlap is not None)
 
+    def _wake(self) -> None:
+        self._awake, self._active_s = True, self._clock()
+        self._mouth.chime("wake")
+
     def _overlapped(self, speech: Speech, overlap: Overlap, spotted: bool) -> Ignored | None:
-        """Words heard over its own may be its own, misheard: at most they are asked about."""
+        """Words heard over its own may be its own, misheard: unasked, they can only lower the heat."""
         asking = self._asking.question is not None
         if asking and overlap.outside and speech.reading.control == "no":
             return self._responder.respond(speech, unsure=True)
@@ -172,8 +197,10 @@ class Conversation:
         self._overlaps += 1
         if self._overlaps > (_MAX_OVERLAPS if overlap.outside else 1):
             return "overlapped"
-        if speech.is_order and (overlap.outside or not asking):
-            self._responder.order(speech, unsure=True)
+        draft = self._asking.draft  # The echo of "Spengo il forno?" must not answer it.
+        cools = speech.only_lowers_heat and not (draft and any(map(lowers_heat, draft.commands)))
+        if speech.is_order and (cools or overlap.outside or not asking):
+            self._responder.order(speech, unsure=not (cools or (speech.only_lowers_heat and overlap.outside)))
             return None
         self._asking.apologise(phrases.OVERLAPPED if asking else phrases.AGAIN_AFTER_OVERLAP)
         return "overlapped"
@@ -183,11 +210,14 @@ class Conversation:
         waiting = self._work.next_ring_seconds() < _LONG_WAIT_SECONDS
         if self._asking.question or self._work.busy or self._link.state.heat_on or waiting:
             self._active_s = self._clock()
-        elif self._awake and not self._never_dozes and now_s - self._active_s > self._config.doze_seconds:
-            self._awake = False
+        elif self._awake and now_s - self._active_s > self._config.doze_seconds:
+            self._active_s = now_s
             self._memory.clear()
-            self._work.release()
-            self._mouth.chime("doze")
+            self._work.contents.clear()
+            if not self._never_dozes:
+                self._awake = False
+                self._work.release()
+                self._mouth.chime("doze")
         self._report_state()
 
     def _report_state(self) -> None:

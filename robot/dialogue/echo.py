@@ -1,5 +1,6 @@
 """Tells the assistant's own voice from the cook's, by when it was playing and by what it said."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from difflib import SequenceMatcher
 
 from robot.dialogue.kitchen import likeness, sound
 from robot.dialogue.voice import Playback
+from robot.language.amounts import guess_slot
 from robot.language.words import is_mark, join_words, split_words
 
 _REMEMBERED = 32
@@ -14,6 +16,10 @@ _SHORTEST_WORD_SECONDS = 0.15
 _OWN_SHARE = 0.6  # of a word's letters, or of a sentence's, that must match
 _MIN_RUN = 3  # letters in a row; shorter matches are chance
 _MAX_CHARACTERS = 1000
+_STOP_WORD = re.compile(
+    r"\b(stop|alt|(?<!neve )ferm[aoi](ti|te|tevi)?|annulla|smetti(la)?|(?<!quanto )(?<!quanto ne )basta"
+    r"|aspetta(?=(?P<wait>( [\w'/-]+){0,5})))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,17 @@ class Echo:
     def _span(self, playback: Playback) -> tuple[float, float]:
         ended = playback.ended
         return self._clock(playback.started), float("inf") if ended is None else self._clock(ended)
+
+
+def has_stop_word(text: str) -> bool:
+    """The assistant never says one, so among its own words it is the cook's."""
+    text = " ".join(split_words(text[:_MAX_CHARACTERS]))
+    return any(not _is_a_time((found["wait"] or "").split()) for found in _STOP_WORD.finditer(text))
+
+
+def _is_a_time(words: list[str]) -> bool:
+    """Of what follows "aspetta": "due minuti" makes it an order, "un secondo" does not."""
+    return words[:2] != ["un", "secondo"] and "duration" in (guess_slot(words), guess_slot(words[1:]))
 
 
 def _own_stretch(words: list[str], own: str) -> tuple[int, int, bool]:

@@ -1,16 +1,20 @@
 """Decides whose words an utterance holds, and whether they were meant for the assistant."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
 from robot.asr.engine import Transcript
-from robot.dialogue.echo import Echo, Overlap
+from robot.dialogue.echo import Echo, Overlap, has_stop_word
+from robot.dialogue.orders import lowers_heat
 from robot.dialogue.wake import without_name
 from robot.language.commands import Reading
 from robot.language.history import History
 from robot.language.understanding import Understander, Understanding
+from robot.language.words import join_words, split_words
 
-_PLAIN_STOP = re.compile(r"\b(stop|alt|fermo|fermati|ferma tutto)\b", re.IGNORECASE)
+_BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
+_LEAD_IN_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Speech:
     end_s: float
     called: bool  # by name
     overlap: Overlap | None  # the assistant was speaking
+    led_in: bool = False  # it may be the second half of "quando bolle, …" or "non…"
 
     @property
     def reading(self) -> Reading:
@@ -35,6 +40,10 @@ class Speech:
         return self.credible and bool(self.reading.commands)
 
     @property
+    def only_lowers_heat(self) -> bool:
+        return self.is_order and all(map(lowers_heat, self.reading.commands))
+
+    @property
     def has_verb(self) -> bool:
         return self.credible and any(command.verb for command in self.reading.commands)
 
@@ -42,10 +51,11 @@ class Speech:
 class Listener:
     def __init__(self, name: str, understander: Understander, echo: Echo) -> None:
         self._name, self._understander, self._echo = name, understander, echo
+        self._lead_in_end_s = -math.inf
 
     def listen(self, transcript: Transcript, start_s: float, end_s: float, history: History) -> Speech:
         overlap = self._echo.overlap(transcript.text, start_s, end_s)
-        if overlap and _PLAIN_STOP.search(transcript.text):  # It never says one itself.
+        if overlap and has_stop_word(transcript.text):
             stop = Understanding(transcript.text, Reading(control="stop"), "act")
             return Speech(stop, transcript.confidence, start_s, end_s, False, overlap)
         if overlap:
@@ -57,4 +67,12 @@ class Listener:
             understanding = self._understander.understand(transcript, history)
         else:
             understanding = Understanding("", Reading(), "ignore")
-        return Speech(understanding, transcript.confidence, start_s, end_s, addressed is not None, overlap)
+        called, led_in = addressed is not None, start_s - self._lead_in_end_s <= _LEAD_IN_SECONDS
+        if _is_lead_in(understanding):
+            self._lead_in_end_s = end_s
+        return Speech(understanding, transcript.confidence, start_s, end_s, called, overlap, led_in)
+
+
+def _is_lead_in(heard: Understanding) -> bool:
+    conditional = any(part.reason == "condition" for part in heard.reading.left_out)
+    return conditional or bool(_BARE_NEGATION.search(join_words(split_words(heard.text))))

@@ -1,9 +1,10 @@
 """The history that the parser sees: what was done or is being asked about, never what was refused."""
 
-from robot.dialogue.orders import names
+from collections.abc import Sequence
+
 from robot.dialogue.questions import Draft
 from robot.language.commands import Command
-from robot.language.history import History, Turn, remember
+from robot.language.history import History, Turn, remember, remembered_names
 
 
 class Memory:
@@ -23,10 +24,15 @@ class Memory:
         turns = [(turn, tuple(c for c in turn.commands if c is not command)) for turn in self._turns]
         self._turns = tuple(Turn(turn.text, kept) for turn, kept in turns if kept or not turn.commands)
 
+    def restore(self, commands: Sequence[Command]) -> None:
+        """What was retracted counts again once it is sent anew."""
+        kept = [command for turn in self._turns for command in turn.commands]
+        if lost := [command for command in commands if command not in kept]:
+            self._turns = remember(self._turns, "", lost)
+
     def clear(self) -> None:
         self._turns = ()
 
     def things(self, pending: Draft | None = None) -> list[str]:
         """Newest first."""
-        commands = [command for turn in self.history(pending) for command in turn.commands]
-        return list(dict.fromkeys(name for command in reversed(commands) for _, name in names(command)))
+        return list(dict.fromkeys(reversed(remembered_names(self.history(pending)))))

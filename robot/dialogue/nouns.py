@@ -2,15 +2,14 @@
 
 import re
 
+from robot.language.roles import VESSELS
+
 _APPLIANCE = re.compile(
     r"(fuoc(o|hi)|fiamm[ae]|gas|fornell[oi]|forn(o|etto)|microonde|grill|piastra|induzione|calore|frigo\w*"
     r"|freezer|congelatore|frullatore|mixer|planetaria|impastatrice|friggitrice)\b"
 )
-_VESSEL = re.compile(
-    r"ciotol|pentol|padell|tegam|teglia|teglie|casseruol|terrin|scodell|pirofil|tortier|stamp[oi]|piatt[oi]"
-    r"|vassoi|recipient|contenitor|insalatier|zuppier|taglier|spianatoi|wok|mortaio|bicchier|tazz|barattol"
-    r"|caraff|brocc|scolapasta|colino|lavandino|lavello|tavol[oa]"
-)
+# The further ones hold food too, though in notation they may be measures or tools.
+_VESSEL = re.compile(rf"{VESSELS}|bicchier|tazz|barattol|caraff|brocc(a|he)|scolapasta|colino")
 _MIXTURE = re.compile(r"(tutto|composto|impasto|pastella|miscuglio|preparato|ingredienti)$")
 
 # The ending tells gender and number, but for these.
@@ -34,6 +33,11 @@ def is_appliance(name: str) -> bool:
 
 def is_vessel(name: str) -> bool:
     return bool(_VESSEL.match(name))
+
+
+def is_table(name: str) -> bool:
+    """A place to work on, but "a tavola!" is far more often a call to dinner."""
+    return bool(re.match(r"tavol[oa]\b", name))
 
 
 def is_mixture(name: str) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import firmware_bridge as bridge
-from robot.dialogue.contents import Contents
+from robot.dialogue.contents import MOVES_FOOD, Contents
 from robot.language.amounts import Amount
 from robot.language.commands import MIXTURE, Command
+from robot.language.steps import IMPLIABLE
 
-THING_SLOTS = ("object", "place", "tool")
+THING_SLOTS = IMPLIABLE  # Any thing may be left implied, and nothing else.
 
 
 class NoMixture(Exception):
@@ -22,6 +23,10 @@ def names(command: Command) -> Iterator[tuple[str, str]]:
     for slot in THING_SLOTS:
         if phrase := getattr(command, slot):
             yield from ((slot, name) for name in phrase.names if name != MIXTURE)
+
+
+def lowers_heat(command: Command) -> bool:
+    return command.action in ("spegnere", "abbassare")
 
 
 def for_the_arm(commands: Sequence[Command], contents: Contents) -> list[bridge.Command]:
@@ -55,8 +60,12 @@ def _things(command: Command, contents: Contents, index: int) -> dict[str, tuple
     for slot in THING_SLOTS:
         if (phrase := getattr(command, slot)) and MIXTURE in phrase.names:
             # Nothing is poured into itself, but a mixture may well be stirred or cooked where it is.
-            others = things["object"] + things["place"]
-            mixture = contents.mixture(others if command.action == "aggiungere" else ()) or contents.mixture()
+            if bridge.Action[command.action.upper()] not in MOVES_FOOD:
+                mixture = contents.mixture()
+            elif slot == "object":
+                mixture = contents.source(things["place"])
+            else:
+                mixture = contents.mixture(things["object"])
             if not mixture:
                 raise NoMixture(index, slot)
             things[slot] += mixture

@@ -9,6 +9,7 @@ from robot.language.amounts import Amount
 from robot.language.commands import MIXTURE, Command, LeftOut, Phrase
 
 NOT_UNDERSTOOD = "Non ho capito."
+MISSED = "Scusa, mi è sfuggito qualcosa."
 DROPPED = "Allora niente."
 OVERLAPPED = "Stavo parlando."
 AGAIN_AFTER_OVERLAP = "Stavo parlando. Come dici?"
@@ -67,6 +68,12 @@ _ONTO = re.compile(r"fuoco|fiamm|gas\b|fornell|piastr|taglier|tavol|spianatoi|va
 _BARE_MANNER = re.compile(
     r"\w+mente\b|ben\w*\b|piano|forte|fin[eio]\b|finché|senza|sottil|spesso|veloc|adagio|a |con "
 )
+_ASKING_FOR = {
+    "place": "Dove",
+    "tool": "Con che cosa",
+    "temperature": "A quanti gradi",
+    "duration": "Per quanto tempo",
+}
 _FRACTIONS = {0.25: "un quarto di", 0.75: "tre quarti di"}
 
 
@@ -201,7 +208,7 @@ def ask_for(command: Command, slot: str, several: bool) -> str:
     """With several commands in the utterance, it also says which is meant."""
     if slot == "object":
         return f"Che cosa {_verb(command.action)}?"
-    question = {"place": "Dove", "temperature": "A quanti gradi", "duration": "Per quanto tempo"}[slot]
+    question = _ASKING_FOR[slot]
     return (
         f"{question} {_verb(command.action)} {_things(command.object)}".strip() + "?"
         if several
@@ -232,8 +239,8 @@ def unknown_outcome(command: Command) -> str:
     return f"Non so se ho finito di {_task(command)}."
 
 
-def given_up(command: Command) -> str:
-    return f"Rinuncio a {_task(command)}."
+def given_up(*commands: Command) -> str:
+    return f"Rinuncio a {listing([_task(command) for command in commands])}."
 
 
 def timer_rang(command: Command) -> str:

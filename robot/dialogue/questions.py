@@ -7,7 +7,7 @@ from firmware_bridge import InvalidCommand
 from robot.config import LimitsConfig
 from robot.dialogue import phrases
 from robot.dialogue.contents import Contents
-from robot.dialogue.orders import NoMixture, for_the_arm, names
+from robot.dialogue.orders import NoMixture, for_the_arm, lowers_heat, names
 from robot.language.commands import Command, LeftOut
 from robot.language.limits import command_doubts
 
@@ -22,6 +22,7 @@ class Draft:
     left_out: tuple[LeftOut, ...] = ()
     preface: str = ""
     corrected: bool = False
+    keeps_stop: bool = False  # they were said before the stop, or with it
 
     def with_command(self, index: int, command: Command) -> "Draft":
         return replace(self, commands=(*self.commands[:index], command, *self.commands[index + 1 :]))
@@ -69,7 +70,7 @@ def _open_slots(command: Command) -> list[str]:
 
 def _unclear_name(draft: Draft, contents: Contents) -> Question | None:
     for index, command in enumerate(draft.commands):
-        if command.action in ("spegnere", "abbassare"):  # less heat never waits on a name
+        if lowers_heat(command):  # less heat never waits on a name
             continue
         for slot, name in names(command):
             if (match := contents.kitchen.find(name, slot)).thing is None:

@@ -30,7 +30,9 @@ _NOT_IN_NAMES = frozenset(
 _AROUND_AMOUNT = re.compile(r"[,aeo]|per|di|d'|circa|almeno|altr[aei']|buon[aei]|diciamo|direi|qualche")
 _ORDINALS = ("prim", "second", "terz", "quart")
 _CONTENTS = re.compile(
-    r"\b(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
+    # From the start: "togli la torta che ho messo nel forno" is an order.
+    r"(?:(?:e|ma|ok|ora|adesso|scusa|senti|dimmi|dirmi|dire|mi|ti|dici|sai|puoi|ricordi|ricordami) )*"
+    r"(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
     r"(?:dentro|(?:dentro )?(?:in |(?:ne|su|a)(?:l |llo |lla |ll')|il |la |lo |l')(.{1,60}))$"
 )
 
@@ -47,12 +49,26 @@ class Reply:
 
 def asked_vessel(text: str) -> str | None:
     """The vessel in "cosa c'è nella ciotola?"; empty for a bare "cosa c'è dentro?"."""
-    match = _CONTENTS.search(join_words(split_words(text)))
+    match = _CONTENTS.match(join_words(split_words(text)))
     return (match[1] or "") if match else None
 
 
+def _opening(text: str) -> set[str]:
+    return set(join_words(split_words(text)).split()[:2])
+
+
 def is_correction(text: str) -> bool:
-    return any(word in _CORRECTING for word in join_words(split_words(text)).split()[:2])
+    """Beyond doubt: "ma" and "scusa" open talk just as often."""
+    return bool(_opening(text) & {"no", "anzi"})
+
+
+def may_be_correction(text: str) -> bool:
+    return bool(_opening(text) & _CORRECTING)
+
+
+def is_hedged(text: str) -> bool:
+    """Like "ma il forno?" or "scusa, un minuto"."""
+    return "?" in text or (may_be_correction(text) and not is_correction(text))
 
 
 def reply_words(text: str) -> list[str]:
@@ -60,8 +76,8 @@ def reply_words(text: str) -> list[str]:
     words = [word for word in split_words(text) if word == "," or not is_mark(word)]
     while words and (words[0] in _OPENING or words[0] == ","):
         words = words[1:]
-    # "E un pizzico di sale" is a new order.
-    return [] if len(words) > _MAX_WORDS or words[:1] == ["e"] else words
+    # "E un pizzico di sale" is a new order, and "un secondo" asks for patience.
+    return [] if len(words) > _MAX_WORDS or words[:1] == ["e"] or words[:2] == ["un", "secondo"] else words
 
 
 def choice(options: Sequence[str], words: Sequence[str]) -> str | None:

@@ -9,10 +9,12 @@ from robot.dialogue.asking import Asking
 from robot.dialogue.listening import Speech
 from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Mouth
-from robot.dialogue.nouns import is_appliance, is_plain_name
+from robot.dialogue.nouns import is_appliance, is_plain_name, is_table
+from robot.dialogue.orders import NoMixture
 from robot.dialogue.questions import Draft, Question, next_question
-from robot.dialogue.replies import asked_vessel, is_correction
+from robot.dialogue.replies import asked_vessel, may_be_correction
 from robot.dialogue.work import Work
+from robot.language.commands import HAZARDOUS_ACTIONS
 
 # Why an utterance changed nothing. The words of the first two were not meant for the assistant.
 Ignored = Literal[
@@ -50,15 +52,16 @@ class Responder:
             return self._pass_over(speech)
         return None
 
-    def order(self, speech: Speech, unsure: bool) -> None:
+    def order(self, speech: Speech, unsure: bool, keeps_stop: bool = False) -> None:
         heard, replaced = speech.understanding, self._asking.draft
-        if replaced and not is_correction(heard.text):
+        if replaced and not may_be_correction(heard.text):
             self._memory.keep(replaced)  # The cook goes on as if it had been done.
         self._asking.close()
         # Odd amounts are not carried over: they are looked for again once the commands are complete.
         gate_doubts = not heard.doubts or bool({"unsure", "partial"} & set(heard.doubts))
-        unsure = unsure or (heard.verdict == "ask" and gate_doubts)
-        self._advance(Draft(heard.text, heard.reading.commands, unsure, heard.reading.left_out))
+        unsure = unsure or speech.led_in or (heard.verdict == "ask" and gate_doubts)
+        reading = heard.reading
+        self._advance(Draft(heard.text, reading.commands, unsure, reading.left_out, keeps_stop=keeps_stop))
 
     def _pass_over(self, speech: Speech) -> Ignored:
         heard, reading = speech.understanding, speech.reading
@@ -124,7 +127,10 @@ class Responder:
 
     def _do_again(self, speech: Speech, unsure: bool) -> None:
         if command := self._work.repeatable(speech.start_s):
-            self._advance(Draft("", (command,), unsure or speech.understanding.verdict == "ask"))
+            heard = speech.understanding
+            if command.action in HAZARDOUS_ACTIONS:  # The gate judged the word, not what it would redo.
+                unsure |= heard.confidence < self._config.gate.act_on_heat_or_blade
+            self._advance(Draft("", (command,), unsure or speech.led_in or heard.verdict == "ask"))
         else:
             working = self._work.busy and not self._work.stopped
             self._mouth.say(phrases.STILL_WORKING if working else phrases.NOTHING_TO_REPEAT)
@@ -143,12 +149,18 @@ class Responder:
             self._send(draft)
 
     def _send(self, draft: Draft) -> None:
-        if self._work.submit(draft.commands, draft.corrected):
-            self._memory.keep(draft)
+        try:
+            if self._work.submit(draft):
+                self._memory.keep(draft)
+                self._memory.restore(draft.commands)
+        except NoMixture:  # It was there when the question was asked.
+            self._advance(draft)
 
     def _heard_well(self, speech: Speech) -> bool:
         return speech.confidence >= self._config.dialogue.answer_confidence
 
     def _is_familiar(self, name: str) -> bool:
         equipment = (self._kitchen.is_vessel(name) or is_appliance(name)) and is_plain_name(name, 1)
-        return equipment or self._kitchen.knows(name) or name in self._memory.things()
+        return not is_table(name) and (
+            equipment or self._kitchen.knows(name) or name in self._memory.things()
+        )

@@ -26,6 +26,7 @@ class Work:
         self._open: dict[int, Ticket] = {}
         self._timers: dict[int, tuple[Ticket, float]] = {}  # by batch: its command, and when it rings
         self._interrupted: list[tuple[Ticket, bool]] = []  # and whether it had begun
+        self._stranded: list[Ticket] = []  # stopped while behind a timer, and the cook has not been told
         self._last_submitted = self._forgotten = self._excused_batch = 0
         self._finished: tuple[Command, float] | None = None
         self._was_down = False
@@ -41,20 +42,22 @@ class Work:
     def planned(self) -> Contents:
         return self.contents.after(t.command for t in self._open.values() if t.batch not in self._timers)
 
-    def submit(self, commands: Sequence[Command], corrected: bool) -> bool:
-        """Says what it will do, in full after a correction, or why it will not."""
-        queued = self.busy
+    def submit(self, draft: Draft) -> bool:
+        """Says what it will do, in full after a correction, or why it will not. Raises NoMixture."""
+        commands, queued = draft.commands, self.busy
         try:
             tickets = self._link.submit(for_the_arm(commands, self.planned()))
         except bridge.BridgeError as error:
             self._mouth.report("refused", commands=list(map(str, commands)), reason=str(error))
             self._mouth.say(self._refusal(error, commands))
             return False
-        self.release()
+        if not draft.keeps_stop:
+            self._stranded = [ticket for ticket in self._stranded if ticket.command.tag not in commands]
+            self.release()
         self._open |= {ticket.number: ticket for ticket in tickets}
         self._last_submitted = tickets[-1].number
         briefly = phrases.acknowledge(commands, queued and not is_urgent(tickets[0]))
-        self._mouth.say(phrases.read_back(commands, ".") if corrected else briefly)
+        self._mouth.say(phrases.read_back(commands, ".") if draft.corrected else briefly)
         return True
 
     def repeatable(self, at_s: float) -> Command | None:
@@ -67,6 +70,7 @@ class Work:
         if self.stopped:  # The arm's word on it may still be on its way.
             self._forgotten = self._last_submitted
         self.stopped, self._interrupted = False, []
+        self._give_up(self._stranded)
 
     def resumable(self) -> Draft | None:
         """What a stop cut off. Whatever was waiting for a timer goes last, and still waits for it."""
@@ -102,6 +106,7 @@ class Work:
                     self._finished = ticket.command.tag, self._mouth.clock(stamp)
                     self._mouth.chime("timer")
                     say(phrases.timer_rang(ticket.command.tag))
+                self._give_up([stranded for stranded in self._stranded if stranded.batch == ticket.batch])
             case bridge.HeatTimedOut(stamp, heater):
                 report("arm", stamp, status="heat timed out", heater=heater)
                 say(phrases.HEAT_TIMED_OUT)
@@ -123,6 +128,12 @@ class Work:
                 if self._was_down:
                     say(phrases.LINK_UP)
                 self._was_down = False
+
+    def _give_up(self, tickets: Sequence[Ticket]) -> None:
+        """The cook saw the arm stop, but may still count on what was to follow a timer."""
+        if tickets:
+            self._mouth.say(phrases.given_up(*(ticket.command.tag for ticket in tickets)))
+            self._stranded = [ticket for ticket in self._stranded if ticket not in tickets]
 
     def _start_afresh(self) -> None:
         self.release()
@@ -159,6 +170,9 @@ class Work:
         if event.cause in (Cause.STOP, Cause.HELD):
             if ticket.number > self._forgotten:
                 self._interrupted.append((ticket, event.started))
+                self._stranded += [ticket] if ticket.batch in self._timers else []
+            elif ticket.batch in self._timers:
+                self._give_up([ticket])
         elif event.cause in (Cause.OVERTAKEN, Cause.EARLIER_FAILED, Cause.TIMER_CUT):
             if ticket.batch != self._excused_batch:
                 failed = event.cause is Cause.EARLIER_FAILED

@@ -1,5 +1,6 @@
 """Quantities, temperatures and durations: from the words that were said to numbers."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -92,11 +93,12 @@ _PADDING = frozenset(
     "di d' da de del della dello dell' dei degli delle a ad al alla per il la lo i gli le circa almeno "
     "quasi altro altra altri altre altr' bel bello bella bei belle bell' buon buona buoni buone solo "
     "abbondante abbondanti generoso generosa generosi generose scarso scarsa scarsi piccolo piccola "
-    "piccoli piccole grosso grossa grossi grosse eh ehm tipo diciamo".split()
+    "piccoli piccole grosso grossa grossi grosse raso rasi colmo colmi eh ehm tipo diciamo".split()
 )
 _DIALECT = _table({"un' na nu n n'": "un", "du du' do doi dui doie duje": "due", "mezo menzu": "mezzo"})
 _SOME = frozenset({"qualche", "alcuni", "alcune", "pochi", "poche"})
 _RANGE = frozenset({"-", "o", "oppure"})
+_MAX_RANGE_RATIO = 4  # "due cinquanta grammi" is no range
 
 
 def _number(text: str) -> float | None:
@@ -110,6 +112,10 @@ def _number(text: str) -> float | None:
         return float(text2num(text.replace("centottant", "centoottant"), "it"))  # it misses 181 and 188
     except ValueError:
         return None
+
+
+def has_number(words: Sequence[str]) -> bool:
+    return any(word in _GROUPS or _number(word) is not None for word in words)
 
 
 def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
@@ -131,7 +137,7 @@ def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
 
 
 def _term(words: list[str]) -> tuple[float | None, str, list[str]]:
-    """A number, its unit as said, and the rest. Of a range, the lower end counts."""
+    """A number, its unit as said, and the rest. Of a range, the lower end counts; of an absurd one, NaN."""
     if words[:1] in (["un"], ["una"]) and words[1:] and _number(words[1]) is not None:
         words = words[1:]  # "un cinquanta grammi" is about fifty
     value, rest = _leading_number(words)
@@ -140,7 +146,8 @@ def _term(words: list[str]) -> tuple[float | None, str, list[str]]:
         if upper is not None:
             if value < upper / 100 < 10:  # "due o trecento" starts at two hundred
                 value *= 100
-            value, rest = min(value, upper), after
+            low, high = sorted((value, upper))
+            value, rest = low if high <= low * _MAX_RANGE_RATIO else math.nan, after
     if rest and rest[0] != "e":
         return value, rest[0], rest[1:]
     return value, "", rest
@@ -152,17 +159,33 @@ def _bare(said: Sequence[str]) -> list[str]:
     text = re.sub(r"^[tf]ra (.+?) e ", r"\1 o ", text)
     text = re.sub(r"^(?:da\w* )?(\w+) (?:ai|agli|alle) ", r"\1 o ", text)  # "dai 10 ai 12 minuti"
     text = re.sub(r"(?<=\w)-(?=\w)", " - ", text)  # "diciotto-venti"
-    return [_DIALECT.get(w, w) for w in text.split() if w not in _PADDING and (w == "-" or not is_mark(w))]
+    words = [_DIALECT.get(w, w) for w in text.split() if w == "-" or not is_mark(w)]
+    return [word for i, word in enumerate(words) if word not in _PADDING or _counts_packs(words, i)]
+
+
+def _counts_packs(words: list[str], i: int) -> bool:
+    """The "da" of "tre da cento grammi", without which it would read as a range."""
+    return i > 0 and words[i] == "da" and words[i - 1] not in ("un", "una") and has_number([words[i - 1]])
 
 
 def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amount:
+    """Words that do not add up to one value are kept as they are, with none."""
+    unclear = Amount(None, join_words(said))
     value, noun, rest = _term(_bare(said))
     extra, extra_noun = 0.0, ""
     if rest[:1] == ["e"] or (noun in units and rest and rest[0] not in _RANGE):
-        more, extra_noun, _ = _term(rest[1:] if rest[0] == "e" else rest)
+        more, extra_noun, rest = _term(rest[1:] if rest[0] == "e" else rest)
         extra = more or 0.0
-    if not noun:  # "due e mezzo cucchiai"
-        noun, extra_noun = extra_noun, ""
+    elif rest and (rest[0] in _RANGE or (units is _METRIC and rest[-1] in units and noun != "da")):
+        rest = []  # "due cucchiai o tre", "due scatole da 400 grammi"
+    if has_number(rest) or math.isnan((value or 0) + extra):
+        return unclear
+    if not noun:  # "due e mezzo cucchiai", "cento e venti grammi"; not "due e cinquanta"
+        if extra >= 1 and (value or 0) % 100:
+            return unclear
+        value, noun, extra, extra_noun = (value or 0) + extra or value, extra_noun, 0.0, ""
+    if extra and extra_noun not in ("", noun) and not _same_kind(noun, extra_noun, units):
+        return unclear
     if noun not in units:
         return Amount(None if value is None else value + extra, noun)
     scale, unit = units[noun]
@@ -178,7 +201,13 @@ def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amoun
         extra_scale = max(scale // 60, 1)
     else:  # "un chilo e due" counts etti; "un chilo e duecento", grams
         extra_scale = 100 if scale == 1000 and extra < 10 else 1
+    if extra * extra_scale >= scale:  # "dieci minuti, un quarto d'ora" is no sum
+        return unclear
     return Amount(round(value * scale + extra * extra_scale, 2), unit)
+
+
+def _same_kind(one: str, other: str, units: Mapping[str, tuple[int, str]]) -> bool:
+    return one in units and other in units and units[one][1] == units[other][1]
 
 
 def read_quantity(words: Sequence[str]) -> Amount:

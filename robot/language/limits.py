@@ -3,9 +3,10 @@
 import re
 
 from robot.config import LimitsConfig
-from robot.language.amounts import Amount
+from robot.language.amounts import Amount, has_number
 from robot.language.commands import HEAT_ACTIONS, Command, Phrase, Reading
 from robot.language.understanding import Doubt
+from robot.language.words import split_words
 
 _SEASONING = re.compile(
     r"(sale|pepe|peroncino|peperoncino|lievito|bicarbonato|cannella|noce moscata|zafferano|curry|paprika)\b"
@@ -15,7 +16,16 @@ _STAPLE = re.compile(r"(farina|pasta|riso|latte|acqua|brodo|patate|carne|spaghet
 _MIN_STAPLE = 5  # g or ml; less is likely "etti" or "cento" gone missing
 _LARGE_MEASURE = re.compile(r"bicchier[ei]|tazz[ae]|mestol[oi]|pacc(o|hi)")
 _SPOON_GRAMS = {"cucchiaio": 15, "cucchiai": 15, "cucchiaino": 5, "cucchiaini": 5}
-_WRONG_UNIT = re.compile(r"grad[oi]|°|minut[oi]|second[oi]|or[ae]|[dlnt]ett[oi]|att[oi]|g?ram[ai]|drammi|%")
+# Stems, with their plurals and diminutives. Any other noun after a number may be a misheard unit.
+_MEASURE = re.compile(
+    r"g|ml|brick|(bacc|baccell|barattol|baston?cin|bicchier|bott?igli|branc|bust|calic|cartocc|caspi?|cesp|cest"
+    r"|chicc|ciotol|cim|ciuff|confezion|copp|cost|cub|cucchia[ir]?|cuciar|cuppin|dad|disc|dit|dos|fasci?"
+    r"|fett|fial|fiasc|fil|fiocc|fogli|frust|gamb|gherigli|gir|gocci?|gott?|gran|grappol|gratt|lacrim|lattin"
+    r"|macin|manci|mazz|mestol|misurin|nid|noc|nocciol|pacc|palett|pallin|panett|part|pezz|pizzic|porzion"
+    r"|pres|pugn|punt|quadr|quadrat|ramaiol|ramett|rondell|rotol|sacc|scagli|scatol|schizz|scodell|scorz|sors"
+    r"|spicchi|spolver|spruzz|stecc|strat|strisci?|tagli|tavolett|tazz|test|tocc|tranci?|trecci?|tubett|vasc"
+    r"|vasett|zest|zollett|inter|medi|grand|mezz)(h?(in|ett|on|ott|at|ol))*h?[aeio]?"
+)
 _LOST_NUMBER = re.compile(r"\d|cent[oi]|mila|mille|[a-z]{3}anta\b|dici|^vent|^trent")
 _BARE_UNIT = re.compile(r"\b(grammi|etti|chili|litri|millilitri|centilitri|decilitri)\b")
 _FEW = re.compile(r"(qualche|poch[ie]|alcun[ie])\b")
@@ -53,8 +63,9 @@ def _odd_quantity(command: Command, limits: LimitsConfig) -> bool:
         return False
     value, unit = command.quantity.value, command.quantity.unit
     if value is None:
-        return bool(_LOST_NUMBER.search(unit) or (_BARE_UNIT.search(unit) and not _FEW.match(unit)))
-    if value <= 0 or _WRONG_UNIT.fullmatch(unit):
+        unread = _LOST_NUMBER.search(unit) or (unit != "un po'" and has_number(split_words(unit)))
+        return bool(unread or (_BARE_UNIT.search(unit) and not _FEW.match(unit)))
+    if value <= 0 or (unit and not _MEASURE.fullmatch(unit)):
         return True
     foods = _names(command.object)
     if any(map(_SEASONING.match, foods)) and _too_much_seasoning(command.quantity, limits):

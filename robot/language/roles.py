@@ -11,11 +11,14 @@ from robot.language.steps import AMOUNT_READERS, IMPLIABLE
 from robot.language.words import split_words
 
 # Matched at the start of a name, so that plurals, diminutives and adjectives come along.
+VESSELS = (
+    r"ciotol|pentol|padell|tegam|tegli|casseruol|terrin|scodell|pirofil|tortier|stamp[oi]|piatt[oi]|vassoi"
+    r"|recipient|contenitor|insalatier|zuppier|taglier|spianatoi|tavol(o|a|in)|wok|lavandin|lavell|mortaio|boule"
+)
 _LOOKS = {
     "place": re.compile(
-        r"ciotol|pentol|padell|tegam|tegli|casseruol|terrin|scodell|pirofil|tortier|stamp|piatt|vassoi"
-        r"|recipient|contenitor|insalatier|zuppier|taglier|spianatoi|tavol|piano d|piastr|grigli|wok|forn"
-        r"|frigo|freezer|congelator|microonde|lavandin|lavell|mortaio|boule|acqua|olio|burro|brodo|(fuoco|fiamma|gas)$"
+        rf"{VESSELS}|piano d|piastr|grigli|forn|frigo|freezer|congelator|microonde|acqua|olio|burro|brodo"
+        r"|(fuoco|fiamma|gas)$"
     ),
     "tool": re.compile(
         r"frust|forchett|cucchiai|coltell|mestol|spatol|palett|pinz|ma.+arell|mani\b|dita|setacci|colin"

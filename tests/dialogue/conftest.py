@@ -25,7 +25,7 @@ class Scene:
     def __init__(self, stack, config, attentive, audible, **arm):
         self.config, self.audible = config, audible
         self.events, self.playbacks, self.histories, self.texts = [], [], [], []
-        self.now_s = 100.0
+        self.now_s, self.gate_confidence = 100.0, 1.0
         self._arm_events = queue.SimpleQueue()
         self.arm = stack.enter_context(SimulatedArm(**{"motion_seconds": 0} | arm))
         self.link = stack.enter_context(Link(self.arm.port, self._arm_events.put))
@@ -52,9 +52,8 @@ class Scene:
         self.texts.append(transcript.text)
         reading, verdict = self._script
         found = ("unsure",) * (verdict == "ask") + doubts(reading, self.config.limits)
-        return Understanding(
-            clean(transcript.text), reading, "ask" if verdict == "act" and found else verdict, found
-        )
+        verdict = "ask" if verdict == "act" and found else verdict
+        return Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)
 
     def say(
         self, text, notation="-", verdict=None, left_out=None, during=None, confidence=0.9, damaged=False

@@ -1,6 +1,7 @@
 import pytest
 
-from firmware_bridge import Thing
+from firmware_bridge import Action, Result, Thing
+from robot.dialogue.nouns import is_vessel
 from robot.errors import UserError
 
 KITCHEN = """
@@ -117,3 +118,44 @@ def test_contents_follow_what_the_arm_really_did(stage):
 def test_a_bad_setting_is_named(stage, settings, message):
     with pytest.raises(UserError, match=message):
         stage(settings)
+
+
+@pytest.mark.parametrize(
+    ("then", "question"),
+    [
+        ("[lavare(ciotola), mescolare(*[ingredienti]*)]", "Che cosa mescolo?"),
+        ("aggiungere(*[ingredienti]*, ciotola)", "Che cosa aggiungo?"),
+        ("aggiungere(*[ingredienti]*, riso)", "Che cosa aggiungo?"),
+        ("mettere(*[ingredienti]*, ciotola)", "Che cosa metto?"),
+    ],
+)
+def test_the_mixture_is_neither_a_washed_vessel_nor_put_into_itself(scene, then, question):
+    scene.say("a", "aggiungere(riso, ciotola)")
+    scene.settle()
+    assert scene.say("b", then) == question
+
+
+def test_a_mixture_that_is_gone_by_the_yes_is_asked_about(scene):
+    scene.arm.failures[Action.AGGIUNGERE] = Result.UNKNOWN_THING
+    scene.say("a", "aggiungere(riso, ciotola)")
+    assert scene.say("b", "mescolare(*[ingredienti]*)", "ask") == "Mescolo il composto?"
+    scene.settle()
+    assert scene.say("sì", "sì") == "Che cosa mescolo?"
+
+
+def test_it_can_ask_for_a_tool(scene):
+    scene.say("copri", "coprire(pentola, *[ingredienti]*)")
+    assert scene.said == ["Con che cosa?"]
+    scene.say("con il coperchio")
+    scene.say("sì", "sì")
+    assert scene.settle() == ["coprire(pentola, coperchio)"]
+
+
+@pytest.mark.parametrize("text", ["Togli la torta che ho messo nel forno", "togli quello che c'è nel forno"])
+def test_an_order_with_a_relative_clause_is_no_question(scene, text):
+    scene.say(text, "togliere(torta, forno)")
+    assert scene.settle() == ["togliere(torta, forno)"]
+
+
+def test_broccoli_are_no_jug():
+    assert (is_vessel("brocca"), is_vessel("broccoli")) == (True, False)

@@ -87,6 +87,32 @@ def test_stop_is_heard_in_the_middle_of_its_sentence(aloud):
     assert (aloud.settle(), aloud.state) == (["stop"], "stopped")
 
 
+@pytest.mark.parametrize("word", ["basta", "annulla", "aspetta", "aspetta un secondo", "ferma", "smettila"])
+def test_no_stop_word_is_taken_for_its_own(aloud, word):
+    aloud.say("Robot")
+    aloud.say(word.capitalize(), during=over(aloud))
+    aloud.say(*EGGS)
+    aloud.say(f"Prendo, {word}, le uova", during=over(aloud))
+    assert aloud.settle().count("stop") == 2
+
+
+@pytest.mark.parametrize(
+    "heard", ["sale quanto basta", "aspetta due minuti", "aspetta un quarto d'ora", "a neve ferma"]
+)
+def test_an_overlapped_order_may_hold_a_stop_word(aloud, heard):
+    aloud.say(*EGGS)
+    aloud.say(heard, "aspettare(2 minuti)", during=over(aloud, 0, 2))
+    assert (aloud.settle(), aloud.state) == ([EGGS[1]], "asking")
+
+
+@pytest.mark.parametrize("verdict", ["act", "ask"])
+def test_spegnere_is_done_over_its_voice_and_its_echo_dies_out(aloud, verdict):
+    aloud.say(*EGGS, verdict)
+    for _ in range(3):
+        aloud.say("chiudi tutto", "spegnere(gas)", during=over(aloud))
+    assert aloud.settle().count("spegnere(gas)") == 1
+
+
 def test_a_chime_does_not_spoil_the_order_that_it_falls_in(stage):
     scene = stage(attentive=False, audible=True)
     scene.say("Robot")

@@ -53,6 +53,10 @@ def test_an_answer_that_the_parser_takes_for_an_order_is_still_an_answer(scene):
     ("order", "reply", "confidence"),
     [
         (SALT[1], "in Italia", 0.9),
+        (SALT[1], "A tavola!", 0.9),
+        (SALT[1], "Ma il forno?", 0.9),
+        ("tagliare(#)", "il tagliere", 0.9),
+        ("aspettare(#)", "scusa, un minuto", 0.9),
         (SALT[1], "nella ciotola", 0.2),
         (SALT[1], "non lo so", 0.9),
         (SALT[1], "la ciotola è sporca", 0.9),
@@ -157,7 +161,7 @@ def test_yes_does_not_fill_a_gap(scene):
     [
         (MILK[1], "No, trecento.", "aggiungere(300 g, latte, ciotola)"),
         (MILK[1], "anzi mezzo litro", "aggiungere(500 ml, latte, ciotola)"),
-        (MILK[1], "Sì, ma nella padella.", "aggiungere(200 g, latte, padella)"),
+        ("accendere(forno, 180 gradi)", "No, duecento gradi", "accendere(forno, 200 gradi)"),
         (MILK[1], "no, nella pentola", "aggiungere(200 g, latte, pentola)"),
         ("prendere(2, uova)", "no, tre uova", "prendere(3, uova)"),
         ("accendere(forno, 800 gradi)", "no, 180", "accendere(forno, 180 gradi)"),
@@ -179,6 +183,10 @@ def test_a_plain_correction_is_done(scene, order, correction, done, read_as):
         (MILK[1], "no, la panna", "Aggiungo 200 grammi di panna nella ciotola?"),
         (MILK[1], "no, trecento di panna", "Aggiungo 300 grammi di panna nella ciotola?"),
         (MILK[1], "nella padella", "Aggiungo 200 grammi di latte nella padella?"),
+        (MILK[1], "Sì, ma nella padella.", "Aggiungo 200 grammi di latte nella padella?"),
+        ("tagliare(cipolla)", "No, il tagliere", "Taglio il tagliere?"),
+        ("lavare(cipolla)", "No, la ciotola", "Lavo la ciotola?"),
+        ("cuocere(riso, pentola)", "no, nella padella", "Cuocio il riso nella padella?"),
         (MILK[1], "trecento", "Aggiungo 300 grammi"),
         ("cuocere(torta, 180 gradi, 20 minuti)", "no, trenta", "Cuocio la torta a 180 gradi per 30 minuti?"),
         (
@@ -193,6 +201,30 @@ def test_a_correction_that_takes_a_guess_is_read_back(scene, order, correction, 
     scene.say("fai così", order, "ask")
     assert scene.say(correction).startswith(question)
     assert scene.settle() == []
+
+
+@pytest.mark.parametrize(
+    ("order", "talk"),
+    [
+        ("tagliare(cipolla)", "Ma il forno?"),
+        ("cuocere(riso, 10 minuti)", "Scusa, un secondo"),
+        (MILK[1], "A tavola!"),
+    ],
+)
+def test_talk_corrects_nothing(scene, order, talk):
+    scene.say("fai così", order, "ask")
+    assert scene.say(talk) == ""
+    scene.say(*YES)
+    assert scene.settle() == [order]
+
+
+@pytest.mark.parametrize(("pause_s", "sent"), [(1, 0), (4, 1)])
+@pytest.mark.parametrize("order", ["aggiungere(pasta, pentola)", "spegnere(fuoco)"])
+@pytest.mark.parametrize(("lead_in", "reason"), [("Quando bolle,", "condition"), ("Non…", "talk")])
+def test_what_may_be_half_a_sentence_is_read_back(scene, lead_in, reason, order, pause_s, sent):
+    scene.say(lead_in, left_out=(reason, lead_in))
+    scene.say("fai così", order, during=(scene.now_s + pause_s, scene.now_s + pause_s + 1))
+    assert (len(scene.settle()), scene.state == "asking") == (sent, not sent)
 
 
 def test_it_says_a_corrected_order_in_full(scene):

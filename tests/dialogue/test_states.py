@@ -310,3 +310,80 @@ def test_it_tells_when_the_heat_ran_out_its_limit(stage):
 @pytest.mark.parametrize(("reason", "reply"), [("condition", "momento"), ("unsupported", "non lo so fare")])
 def test_it_says_why_it_does_nothing(scene, reason, reply):
     assert reply in scene.say("quando bolle flamba", left_out=(reason, "quando bolle flamba"))
+
+
+@pytest.mark.parametrize("during", [(107, 109), (109, 111)])
+def test_spegnere_is_done_despite_a_stop_and_does_not_release_it(slow, during):
+    slow.link.stop()
+    slow.conversation.stop_heard(110)
+    slow.say("spegni il fuoco", "spegnere(fuoco)", during=during)
+    assert (slow.finish()[1:], slow.state) == (["stop", "spegnere(fuoco)"], "stopped")
+    assert slow.say(*RESUME).endswith("Mescolo il sugo?")
+
+
+@pytest.mark.parametrize(("then", "told"), [([EGGS], 1), ([RESUME, YES], 0), ([], 1)])
+def test_it_tells_what_a_stop_took_from_behind_a_timer(scene, then, told):
+    scene.say("aspetta e spegni", "[aspettare(10 minuti), spegnere(fuoco)]")
+    scene.settle()
+    scene.say("basta", "stop")
+    scene.settle()
+    for words in then:
+        scene.say(*words)
+    scene.arm.speed = 10_000
+    scene.until(lambda: scene.named("timer"))
+    assert scene.said.count("Rinuncio a spegnere il fuoco.") == told
+
+
+def test_it_wakes_before_it_does_what_waited_for_a_long_timer(stage):
+    scene = stage(attentive=False)
+    scene.say("robot aspetta e accendi", "[aspettare(120 minuti), accendere(forno)]")
+    scene.settle()
+    scene.wait(1000)
+    assert scene.state == "asleep"
+    scene.arm.speed = 10_000
+    scene.until(lambda: "accendere(forno)" in scene.sent)
+    assert (scene.state != "asleep", chimes(scene)) == (True, ["wake", "doze", "wake", "timer"])
+
+
+@pytest.mark.parametrize(
+    ("order", "confidence", "sent"),
+    [("tagliare(pane)", 0.85, 1), ("tagliare(pane)", 0.95, 2), (EGGS[1], 0.85, 2)],
+)
+def test_ripeti_needs_more_confidence_for_heat_or_a_blade(scene, order, confidence, sent):
+    scene.say("fai così", order)
+    scene.settle()
+    scene.gate_confidence = confidence
+    scene.say(*AGAIN)
+    assert len(scene.settle()) == sent
+
+
+def test_what_never_began_is_no_antecedent_until_it_is_resumed(slow):
+    slow.say(*EGGS)
+    slow.say(*STOP)
+    slow.settle()
+    assert slow.antecedents == ["mescolare(sugo)"]
+    slow.say(*RESUME)
+    slow.say(*YES)
+    assert slow.antecedents == ["mescolare(sugo)", EGGS[1]]
+
+
+def test_always_listening_the_history_and_the_contents_still_expire(scene):
+    scene.say("sala", "aggiungere(sale, pentola)")
+    scene.settle()
+    scene.wait(301)
+    assert scene.antecedents == []
+    assert scene.say("mescola", "mescolare(*[ingredienti]*)") == "Che cosa mescolo?"
+
+
+def test_a_missed_utterance_stops_a_busy_arm_with_one_apology(slow):
+    for _ in range(2):
+        slow.conversation.missed()
+        slow.settle()
+    assert (slow.sent[1:], slow.state, len(slow.named("dropped"))) == (["stop"], "stopped", 2)
+    assert slow.said[1:] == ["Scusa, mi è sfuggito qualcosa.", "In pausa."]
+
+
+def test_asleep_a_missed_utterance_is_only_reported(stage):
+    scene = stage(attentive=False)
+    scene.conversation.missed()
+    assert (scene.settle(), scene.said, len(scene.named("dropped"))) == ([], [], 1)

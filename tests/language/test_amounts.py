@@ -17,7 +17,8 @@ tre quarti di litro=750 ml; un quartino=250 ml; 1,5 kg=1500 g; 1.500 g=1500 g; 1
 uno virgola cinque litri=1500 ml; zero virgola zero cinque litri=50 ml; due o tre cucchiai=2 cucchiai
 due o trecento grammi=200 g; poco più di un litro=1000 ml; più o meno due etti=200 g; a volontà=q.b.
 quanto ne serve=q.b.; qualche goccia=qualche goccia; tre manciate=3 manciate; un giro=giro
-quattr'etti=400 g; sete eti=sete eti
+quattr'etti=400 g; sete eti=sete eti; due scatole da 400 grammi=2 scatole; una da 500 grammi=500 g
+cento e venti grammi=120 g; due e mezzo cucchiai=2.5 cucchiai; due cucchiai o tre=2 cucchiai
 """
 DURATIONS = """
 trenta secondi=30 secondi; dieci minuti=10 minuti; un minuto=1 minuto; un paio di minuti=2 minuti
@@ -65,6 +66,15 @@ def test_words_and_digits_give_the_same_value(read, unit, scale, base):
 @pytest.mark.parametrize(
     ("read", "said"),
     [
+        (read_quantity, "due cucchiai e un cucchiaino"),
+        (read_quantity, "un bicchiere e due dita"),
+        (read_quantity, "un litro e due bicchieri"),
+        (read_quantity, "3 da 100 grammi"),
+        (read_quantity, "due da tre etti"),
+        (read_quantity, "due cinquanta grammi"),
+        (read_quantity, "due e cinquanta grammi"),
+        (read_duration, "un'ora meno dieci"),
+        (read_duration, "dieci minuti un quarto d'ora"),
         (read_duration, "dieci"),
         (read_duration, "qualche minuto"),
         (read_duration, "tutta la notte"),
