@@ -13,6 +13,7 @@ import re
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -52,20 +53,18 @@ def summary(delays: list[float | None]) -> str:
 
 
 def fast_path(folder: Path) -> None:
-    stops, false, others = [], [], 0
+    stops, false, others = defaultdict(list), [], 0
     for recording, dialogue in read_index(folder).items():
         times_s = spotted_at(read_frames(recording))
         for spoken in dialogue:
-            if STOP_WORD.search(spoken.text):
-                stops.append(delay_s(spoken, times_s))
+            if word := STOP_WORD.search(spoken.text):
+                stops[word[0].lower()].append(delay_s(spoken, times_s))
             else:
                 others += 1
                 false += [spoken.text] if delay_s(spoken, times_s) is not None else []
     print(f"{folder.name}: stopped on {len(false)} of {others} other utterances {false}")
-    print(
-        f"{folder.name}, fast path alone, in audio time: {summary(stops)}" if len(stops) > 5 else "",
-        flush=True,
-    )
+    for said, delays in stops.items():
+        print(f"{folder.name}, fast path alone, in audio time, '{said}': {summary(delays)}", flush=True)
 
 
 def clatter(folder: Path) -> None:
@@ -80,7 +79,7 @@ def clatter(folder: Path) -> None:
 
 def to_the_pin(recording: Path, dialogue: list[Spoken], arm: SimavrArm, stages: Stages) -> list[float | None]:
     loop = Loop(load_config(), stages, lambda event: None, attentive=False)
-    stops = [spoken for spoken in dialogue if STOP_WORD.search(spoken.text)]
+    stops = [spoken for spoken in dialogue if "fermo" in spoken.text.lower()]
     began = [0.0]
 
     def frames() -> Iterator[Frame]:

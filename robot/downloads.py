@@ -1,7 +1,6 @@
 """Fetching the pinned files of models/downloads.yaml. A file appears under its name only once verified."""
 
 import fcntl
-import hashlib
 import json
 import os
 import shutil
@@ -21,6 +20,7 @@ from typing import BinaryIO
 import yaml
 from tqdm import tqdm
 
+from robot.checksums import sha256
 from robot.errors import UserError
 from robot.paths import SHIPPED_MODELS
 
@@ -39,10 +39,7 @@ class Pin:
     sha256: str
 
     def matches(self, path: Path) -> bool:
-        if not path.is_file() or path.stat().st_size != self.size:
-            return False
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        return path.is_file() and path.stat().st_size == self.size and sha256(path) == self.sha256
 
 
 def pins() -> dict[str, Pin]:

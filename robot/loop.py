@@ -28,13 +28,14 @@ from robot.dialogue import Conversation
 from robot.dialogue.voice import Voice
 from robot.errors import UserError
 from robot.events import Event, Status
+from robot.exchanges import Exchange, NotingLink
 from robot.language.understanding import Understander
-from robot.service.turns import NotingLink, Turn
 
 Sound = Frame | MicrophoneLost | MicrophoneBack
 TICK_SECONDS = 0.1
 _RECOGNITION_STALL_SECONDS = 60.0
 _STALL_SECONDS = 5.0  # of listening or the conversation; short, since "stop" may go unheard meanwhile
+_LAST_MOTION_SECONDS = 10.0  # once a file has ended, nothing listens for "stop"
 _SIM_FAST_FORWARD = 2000.0
 
 
@@ -56,9 +57,9 @@ class Loop:
         stages: Stages,
         emit: Callable[[Event], None],
         attentive: bool,
-        on_turn: Callable[[Turn], None] = lambda _: None,
+        on_exchange: Callable[[Exchange], None] = lambda _: None,
     ) -> None:
-        self._config, self._stages, self._show, self._on_turn = config, stages, emit, on_turn
+        self._config, self._stages, self._show, self._on_exchange = config, stages, emit, on_exchange
         self._recent_events: deque[Event] = deque(maxlen=64)
         self._frame_at = self._ticked_at = time.monotonic()
         self._listening_since: float | None = None
@@ -69,7 +70,7 @@ class Loop:
         self._turn = threading.RLock()
         self._outcome: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
         self._closed = False
-        self._utterances_heard = 0
+        self._utterances_heard = self._overruns = 0
         self._paused_on: Utterance | None = None
         self._sim = stages.sim
         self.link = NotingLink(stages.port, self._arm_event)
@@ -167,6 +168,9 @@ class Loop:
                 return
             if isinstance(sound, Frame):
                 self.clock.reached(sound.time_s + FRAME_SECONDS)
+                if sound.gap and self.hearing:  # A longer loss has been reported as such.
+                    self._overruns += 1
+                    self._emit(Event("overrun", self.clock(), {"count": self._overruns}))
                 self._frame_at = self._listening_since = time.monotonic()
                 for event in self.segmenter.push(sound):
                     self._speech(event)
@@ -181,7 +185,7 @@ class Loop:
                     self.conversation.set_hearing(isinstance(sound, MicrophoneBack))
         for event in self.segmenter.flush():
             self._speech(event)
-        self._catch_up()
+        self._catch_up(_LAST_MOTION_SECONDS)
 
     def _speech(self, event: SpeechEvent) -> None:
         self._paused_on = event.utterance if isinstance(event, Pause) else None
@@ -202,21 +206,21 @@ class Loop:
             self.segmenter.wait_longer(self._config.segmenter.unfinished_seconds)
 
     def _recognised(self, result: Recognised) -> None:
-        utterance, turn = result.utterance, None
+        utterance, exchange = result.utterance, None
         with self._turn:
             if result.transcript is None:
-                self._emit(Event("dropped", self.clock(), {"reason": "recognition is too far behind"}))
+                self.conversation.missed()
             elif not self._closed:
                 damaged = utterance.gap or utterance.capped or result.late
                 self._recent_events.clear()
                 began_s = self.clock()
                 heard = self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
                 events, now_s = tuple(self._recent_events), self.clock()
-                turn = Turn(result, heard, events, self.link.take_notes(), now_s - began_s, now_s)
+                exchange = Exchange(result, heard, events, self.link.take_notes(), now_s - began_s, now_s)
                 self._utterances_heard += 1
             expected = self.conversation.expected_words()
-        if turn:
-            self._on_turn(turn)
+        if exchange:
+            self._on_exchange(exchange)
         self._stages.recogniser.expect(expected)
 
     def _arm_event(self, event: firmware_bridge.Event) -> None:
@@ -226,10 +230,10 @@ class Loop:
         except Exception as error:  # noqa: BLE001 - raised again by the supervising thread
             self.fail(error)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, patience_seconds: float | None = None) -> None:
         self._transcriber.wait_idle()
         with self._fast_forward():
-            self.link.wait_idle(timers=self._sim is not None)
+            self.link.wait_idle(patience_seconds, timers=self._sim is not None)
 
     @contextmanager
     def _fast_forward(self) -> Iterator[None]:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from robot.errors import UserError
 from robot.events import Event, Status
-from robot.service.turns import Turn
+from robot.exchanges import Exchange
 
 # The log tells these in the utterance's own line, or not at all.
 _ROUTINE = frozenset({"heard", "ignored", "said", "chime", "state", "sent", "done"})
@@ -57,23 +57,25 @@ class Log(_Lines):
         if event.name not in _ROUTINE:
             self._write(event.line())
 
-    def show_turn(self, turn: Turn) -> None:
-        if turn.private and not turn.sent:
+    def show_exchange(self, exchange: Exchange) -> None:
+        if exchange.private and not exchange.sent:
             return
-        utterance = turn.recognised.utterance
+        utterance = exchange.recognised.utterance
         words = {
-            "heard": turn.text,
-            "decided": str(turn.understanding),
-            "ignored": ", ".join(turn.details("ignored", "reason")),
-            "said": " ".join(turn.details("said", "text")),
+            "heard": exchange.text,
+            "decided": str(exchange.understanding),
+            "ignored": ", ".join(exchange.details("ignored", "reason")),
+            "said": " ".join(exchange.details("said", "text")),
         }
         seconds = {
             "speech": utterance.end_s - utterance.start_s,
-            "recognition": turn.recognised.recognition_seconds,
-            "understanding": turn.understanding_seconds,
-            "latency": turn.decided_s - utterance.end_s,
+            "recognition": exchange.recognised.recognition_seconds,
+            "understanding": exchange.understanding_seconds,
+            "latency": exchange.decided_s - utterance.end_s,
         }
-        details: dict[str, object] = {key: text for key, text in words.items() if text and not turn.private}
-        details["sent"] = "; ".join(turn.sent) or "-"
+        details: dict[str, object] = {
+            key: text for key, text in words.items() if text and not exchange.private
+        }
+        details["sent"] = "; ".join(exchange.sent) or "-"
         details |= {f"{stage}_ms": round(1000 * value) for stage, value in seconds.items()}
-        self._write(Event("utterance", turn.decided_s, details).line())
+        self._write(Event("utterance", exchange.decided_s, details).line())

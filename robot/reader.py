@@ -40,13 +40,13 @@ class Reader:
         self._heard = Transcript.typed("")
         result = self._interpreter.understand(transcript, self._history)
         if result.text:
-            self._history = remember(self._history, result.text, result.reading.commands)
+            self._history = remember(self._history, result.text, result.accepted.commands)
         return result
 
     def understand(self, text: str) -> tuple[Reading, bool]:
         """What would be done, and whether it would be asked about first."""
         result = self.read(text)
-        return result.reading if result.verdict in ("act", "ask") else Reading(), result.verdict == "ask"
+        return result.accepted, result.verdict == "ask"
 
     def forget(self) -> None:
         self._history = ()

@@ -13,16 +13,16 @@ from robot.asr import store
 from robot.audio.files import read_frames
 from robot.audio.microphone import Microphone
 from robot.audio.portaudio import capture
+from robot.checksums import blaming_damaged_models
 from robot.config import Config
 from robot.dialogue.voice import SilentVoice, open_voice
 from robot.errors import ConfigError, UserError
+from robot.exchanges import Exchange
 from robot.language.interpreter import Interpreter
 from robot.loop import Loop, Sound, Stages
 from robot.output import JsonLines, Log, Output
-from robot.service.checksums import blaming_damaged_models
 from robot.service.notify import Systemd
 from robot.service.recorder import Recorder
-from robot.service.turns import Turn
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,18 @@ class Session:
         keeping = self.config.recording
         recorder = keeping.folder and Recorder(keeping.folder, keeping.max_megabytes, keeping.keep_ignored)
 
-        def on_turn(turn: Turn) -> None:
+        def on_exchange(exchange: Exchange) -> None:
             if isinstance(output, Log):
-                output.show_turn(turn)
+                output.show_exchange(exchange)
             if recorder:
-                recorder.keep(turn)
+                recorder.keep(exchange)
 
         def on_tick() -> None:
             status = loop.status()
             output.refresh(status)
             systemd.refresh(status, loop.hearing)
 
-        loop = Loop(self.config, stages, output.show, self.always_listen or bool(self.recording), on_turn)
+        loop = Loop(self.config, stages, output.show, self.always_listen or bool(self.recording), on_exchange)
         # The voice, the microphone and the link have threads of their own. None may die unnoticed.
         hook, threading.excepthook = (
             threading.excepthook,

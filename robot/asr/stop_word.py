@@ -13,9 +13,9 @@ from robot.paths import SHIPPED_MODELS
 WINDOW_FRAMES = 130
 WINDOW_SAMPLES = WINDOW_FRAMES * HOP_SAMPLES
 _STRIDE_SAMPLES = RATE * 160 // 1000
-_AT_PAUSE_LOG_ODDS = 1.0
+_AT_PAUSE_LOG_ODDS = 0.5
 # Mid-speech it is asked several times a second, and a word may yet turn into another.
-_MID_SPEECH_LOG_ODDS = 4.0
+_MID_SPEECH_LOG_ODDS = 5.0
 
 
 class StopSpotter:

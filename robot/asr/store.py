@@ -1,12 +1,12 @@
 """The recognisers' models on disk: fetch once, verify, and open with no network."""
 
-import hashlib
 import json
 import os
 import shutil
 from pathlib import Path
 
 from robot.asr.engine import Recogniser
+from robot.checksums import sha256
 from robot.config import Config
 from robot.errors import UserError
 from robot.paths import SHIPPED_MODELS
@@ -15,17 +15,12 @@ _MANIFEST = "manifest.json"
 _GRAPH_VERSION = 1  # raise it when `build` writes something else, so that old folders are built anew
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _adapter(config: Config) -> Path:
     return SHIPPED_MODELS / "whisper" / f"{config.recogniser.whisper_size}.npz"
 
 
 def _recipe(config: Config) -> str:
-    return f"{_GRAPH_VERSION}-{_sha256(_adapter(config))}"
+    return f"{_GRAPH_VERSION}-{sha256(_adapter(config))}"
 
 
 def model_folder(config: Config) -> Path:
@@ -47,8 +42,8 @@ def fault(config: Config, checksums: bool = False) -> str | None:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         if manifest["recipe"] != _recipe(config):
             return f"the model in {folder} was built by another version"
-        for name, (size, sha256) in manifest["files"].items():
-            if (folder / name).stat().st_size != size or (checksums and _sha256(folder / name) != sha256):
+        for name, (size, digest) in manifest["files"].items():
+            if (folder / name).stat().st_size != size or (checksums and sha256(folder / name) != digest):
                 return f"the model file {folder / name} is damaged"
     except OSError as error:
         return f"the model file {error.filename} cannot be read: {error.strerror}"
@@ -91,7 +86,7 @@ def _build_whisper(config: Config) -> None:
     try:
         shutil.rmtree(partial, ignore_errors=True)
         build(weights, tokenizer, _adapter(config), partial)
-        files = {path.name: (path.stat().st_size, _sha256(path)) for path in sorted(partial.iterdir())}
+        files = {path.name: (path.stat().st_size, sha256(path)) for path in sorted(partial.iterdir())}
         (partial / _MANIFEST).write_text(json.dumps({"recipe": _recipe(config), "files": files}), "utf-8")
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)

@@ -75,17 +75,15 @@ class Transcriber:
         behind = sum(isinstance(other, End) for other in (event, *later)) > MAX_BACKLOG
         match event:
             case Audio(samples):
-                self._early = None
                 if not behind:
                     self._recogniser.feed(samples)
-            case Pause(utterance) if not later:
-                self._early = self._recognise(utterance)
-                if self._early.transcript and is_unfinished(self._early.transcript.text):
+            case Pause(utterance):
+                self._early = None if later else self._recognise(utterance)
+                if self._early and self._early.transcript and is_unfinished(self._early.transcript.text):
                     self._on_unfinished(utterance)
-            case End(utterance):
-                result = self._early or (
-                    Recognised(utterance, None, 0.0) if behind else self._recognise(utterance)
-                )
+            case End(utterance, spoke_after_pause):
+                early = None if spoke_after_pause else self._early
+                result = early or (Recognised(utterance, None, 0.0) if behind else self._recognise(utterance))
                 self._early = None
                 self._on_recognised(replace(result, utterance=utterance))
                 self._recogniser.reset()

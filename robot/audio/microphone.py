@@ -53,7 +53,6 @@ class Microphone:
 
     def __init__(self, name: str, buffer_seconds: float = BUFFER_SECONDS) -> None:
         self.name = name
-        self.losses = 0  # How many times audio was lost, by the driver, a full buffer or an outage.
         # When it is full the oldest audio goes: the newest may hold a "stop".
         self._blocks: deque[_Block] = deque(maxlen=round(buffer_seconds / FRAME_SECONDS))
         self._changed = threading.Condition()
@@ -105,7 +104,6 @@ class Microphone:
                 lost = False
                 yield MicrophoneBack(arrival_s)
             if converter is None or gap:
-                self.losses += gap
                 converter = Converter(block.rate, max(end_s, arrival_s - block.seconds), gap)
                 received_s = 0.0
             expected = block.number + 1

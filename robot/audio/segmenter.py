@@ -116,8 +116,8 @@ class Segmenter:
 
     def wait_longer(self, seconds: float) -> None:
         """Add to the end silence of the present pause, as when the words so far are plainly unfinished."""
-        if self._open and self._open.paused:
-            self._open.extra_silence = _frames(seconds)
+        if (state := self._open) and state.paused:  # Read once: this may come from another thread.
+            state.extra_silence = _frames(seconds)
 
     def _look_for_start(self, cues: Cues) -> _Open | None:
         self._forget(len(self._frames) - _FAINT_START_FRAMES - self._pre_roll - 1)

@@ -50,12 +50,21 @@ def main() -> None:
 def _unwind(*_: object) -> None:
     """The arm is stopped on the way out, and a second signal must not cut that short."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    sys.exit(0)
+    sys.exit(0 if sys.argv[1:2] == ["run"] else 128 + signal.SIGTERM)  # For the service it is no failure.
 
 
 def _exit_status() -> int:
     try:
-        cli(prog_name="aiutocuoco")
+        cli(prog_name="aiutocuoco", standalone_mode=False)
+        return 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        _complain(error.format_message())
+        return error.exit_code
+    except click.Abort:
+        return 128 + signal.SIGINT
     except SystemExit as leaving:
         return int(leaving.code or 0)
     except UserError as error:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from robot.dialogue.kitchen import Kitchen, has_words, likeness
 from robot.dialogue.nouns import is_appliance, is_plain_name, is_table
-from robot.dialogue.orders import THING_SLOTS, names
+from robot.dialogue.orders import names
 from robot.dialogue.questions import Draft, Question
 from robot.dialogue.replies import Reply, choice, is_correction, is_hedged, read_reply, reply_words
 from robot.language.amounts import Amount
-from robot.language.commands import HAZARDOUS_ACTIONS, Command, Phrase
+from robot.language.commands import HAZARDOUS_ACTIONS, THING_SLOTS, Command, Phrase
 from robot.language.steps import AMOUNT_READERS
 from robot.language.words import join_words
 

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 import firmware_bridge as bridge
 from robot.dialogue.contents import MOVES_FOOD, Contents
 from robot.language.amounts import Amount
-from robot.language.commands import MIXTURE, Command
-from robot.language.steps import IMPLIABLE
-
-THING_SLOTS = IMPLIABLE  # Any thing may be left implied, and nothing else.
+from robot.language.commands import MIXTURE, THING_SLOTS, Command
 
 
 class NoMixture(Exception):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+from robot import checksums
 from robot.asr import store
 from robot.asr.engine import Recogniser, Transcript
 from robot.asr.stop_word import StopSpotter
@@ -15,7 +16,6 @@ from robot.doctor.finding import Finding
 from robot.errors import UserError
 from robot.language.interpreter import Interpreter
 from robot.paths import DEMO_RECORDING
-from robot.service import checksums
 
 # By their place among the demo's utterances.
 _SENTENCES = {

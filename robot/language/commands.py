@@ -14,6 +14,7 @@ ACTIONS = tuple(
 HEAT_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "abbassare"})
 HAZARDOUS_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "tagliare"})  # they heat or cut
 SLOTS = ("quantity", "property", "object", "place", "tool", "manner", "temperature", "duration")
+THING_SLOTS = ("object", "place", "tool")
 MIXTURE = "[ingredienti]"
 
 Control = Literal["stop", "riprendi", "ripeti", "sì", "no"]
@@ -57,7 +58,7 @@ class Command:
         return tuple(slot for slot in required.get(self.action, ("object",)) if getattr(self, slot) is None)
 
     def things(self) -> list[str]:
-        return [name for phrase in (self.object, self.place, self.tool) if phrase for name in phrase.names]
+        return [name for slot in THING_SLOTS if (phrase := getattr(self, slot)) for name in phrase.names]
 
     def arguments(self) -> Iterator[tuple[str, Amount | Phrase]]:
         """The filled slots, in slot order."""

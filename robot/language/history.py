@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from robot.language.commands import HEAT_ACTIONS, MIXTURE, Command
+from robot.language.commands import HEAT_ACTIONS, MIXTURE, THING_SLOTS, Command
 from robot.language.words import is_mark, split_words
 
 HISTORY_TURNS = 3
@@ -53,7 +53,7 @@ def lay_out(utterance: Sequence[str], history: History) -> Context:
             if len(entries) >= _MAX_TURN_WORDS:
                 break
             entries.append((command.action, "action"))
-            for slot in ("object", "place", "tool"):
+            for slot in THING_SLOTS:
                 for name in phrase.names if (phrase := getattr(command, slot)) else ():
                     if name not in shown:
                         shown.add(name)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from robot.language.amounts import guess_slot
-from robot.language.commands import SLOTS, Command
-from robot.language.steps import AMOUNT_READERS, IMPLIABLE
+from robot.language.commands import SLOTS, THING_SLOTS, Command
+from robot.language.steps import AMOUNT_READERS
 from robot.language.words import split_words
 
 # Matched at the start of a name, so that plurals, diminutives and adjectives come along.
@@ -44,7 +44,7 @@ _USUAL = {"passare": "tool"} | dict.fromkeys(
 def _cost(action: str, value: str, slot: str, required: Collection[str]) -> float:
     if value == "#":
         return 0 if slot in required else math.inf
-    if value.startswith("*") and slot not in IMPLIABLE or slot == "property" and action != "controllare":
+    if value.startswith("*") and slot not in THING_SLOTS or slot == "property" and action != "controllare":
         return math.inf
     name = value.strip("*[] ")
     amount = None if "[" in value or "*" in value else guess_slot(split_words(name))

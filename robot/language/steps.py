@@ -20,6 +20,7 @@ from robot.language.commands import (
     HEAT_ACTIONS,
     MIXTURE,
     REASONS,
+    THING_SLOTS,
     Command,
     LeftOut,
     Phrase,
@@ -32,7 +33,6 @@ Step = str | int  # a symbol, or the index of a word
 
 # The object comes first, since it tells one command of a verb from the next.
 ROLE_ORDER = ("object", "quantity", "property", "place", "tool", "manner", "temperature", "duration")
-IMPLIABLE = ("object", "place", "tool")
 AMOUNT_READERS: dict[str, Callable[[Sequence[str]], Amount]] = {
     "quantity": read_quantity,
     "temperature": read_temperature,
@@ -55,7 +55,7 @@ SYMBOLS = (
     *(f"part:{reason}" for reason in REASONS),
     *ACTIONS,
     *ROLE_ORDER,
-    *(f"*{role}" for role in IMPLIABLE),
+    *(f"*{role}" for role in THING_SLOTS),
     *(f"thing:{name}" for name in (*CONTAINED, "fuoco", MIXTURE)),
 )
 MAX_CLAUSES = 10
@@ -146,7 +146,7 @@ class Builder:
         checks = self.reading.commands[-1].action == "controllare"
         steps: list[Step] = [role for role in later if role != "property" or checks]
         if self._value_starts("*object", first=True):
-            steps += [f"*{role}" for role in later if role in IMPLIABLE]
+            steps += [f"*{role}" for role in later if role in THING_SLOTS]
         if slot and self._start >= 0 and not self._joined and not self._role.startswith("*"):
             steps.append("JOIN")
         if slot and slot not in AMOUNT_READERS and len(self._values) < _MAX_NAMES:
@@ -164,7 +164,7 @@ class Builder:
             i for i in self._said if anywhere or i < self._verb_at or context.words[i] in named
         ]
         things = []
-        if role.lstrip("*") in IMPLIABLE and (first or not self._joined):
+        if role.lstrip("*") in THING_SLOTS and (first or not self._joined):
             things = [
                 name
                 for name, stems in CONTAINED.items()

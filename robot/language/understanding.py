@@ -1,4 +1,4 @@
-"""From a transcript to a verdict: clean-up, parser and gate in a row."""
+"""What was made of an utterance, and whether to act on it."""
 
 from dataclasses import asdict, dataclass
 from typing import Literal, Protocol
@@ -21,10 +21,13 @@ class Understanding:
     doubts: tuple[Doubt, ...] = ()
     confidence: float = 1.0  # the gate's: that the reading is what the cook meant
 
+    @property
+    def accepted(self) -> Reading:
+        """What is to be done, at once or after asking."""
+        return self.reading if self.verdict in ("act", "ask") else Reading()
+
     def __str__(self) -> str:
-        if self.verdict in ("garbled", "ignore"):
-            return "-"
-        return f"? {self.reading}" if self.verdict == "ask" else str(self.reading)
+        return f"? {self.reading}" if self.verdict == "ask" else str(self.accepted)
 
     def as_object(self) -> dict[str, object]:
         """For JSON."""

@@ -18,7 +18,7 @@ _TYPOGRAPHY = str.maketrans(
     | {fraction: f" {fraction}" for fraction in "½¼¾⅓⅔"}
 )
 _OPEN_ENDING = re.compile(
-    r"\b(il|lo|la|i|gli|le|l'|un|uno|una|un'|di|d'|a|da|in|con|su|per|tra|fra|e|ed|poi|anzi|col|"
+    r"\b(il|lo|la|i|gli|le|l'|un|uno|una|un'|di|d'|a|da|in|con|su|per|tra|fra|e|ed|poi|anzi|col|non|senza|"
     r"(de|a|da|ne|su)(l|i|gli|ll['oae]))[\s.,]*$",
     re.IGNORECASE,
 )

@@ -11,7 +11,7 @@ from pathlib import Path
 import soundfile
 
 from robot.audio.frames import RATE
-from robot.service.turns import Turn
+from robot.exchanges import Exchange
 
 LABELS = "labels.tsv"
 _NEW_RECIPE_SECONDS = 1800
@@ -27,16 +27,20 @@ class Recorder:
         self._last_s = -math.inf
         self._fault = ""
 
-    def keep(self, turn: Turn) -> None:
-        heard = turn.understanding
-        if turn.text is None or not (heard and heard.text) or (turn.private and not self._keep_ignored):
+    def keep(self, exchange: Exchange) -> None:
+        heard = exchange.understanding
+        if (
+            exchange.text is None
+            or not (heard and heard.text)
+            or (exchange.private and not self._keep_ignored)
+        ):
             return
         sound = io.BytesIO()
-        soundfile.write(sound, turn.recognised.utterance.samples, RATE, format="FLAC")
+        soundfile.write(sound, exchange.recognised.utterance.samples, RATE, format="FLAC")
         # A board with no clock and no network repeats its dates.
         name = f"{datetime.now().astimezone():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}.flac"
-        cells = name, str(heard).removeprefix("? "), "unchecked", f"heard: {' '.join(turn.text.split())}"
-        opening = "---\n" if turn.decided_s - self._last_s > _NEW_RECIPE_SECONDS else ""
+        cells = name, str(heard).removeprefix("? "), "unchecked", f"heard: {' '.join(exchange.text.split())}"
+        opening = "---\n" if exchange.decided_s - self._last_s > _NEW_RECIPE_SECONDS else ""
         try:
             self._store(self._folder / name, sound.getvalue(), (opening + "\t".join(cells) + "\n").encode())
         except OSError as error:
@@ -44,7 +48,7 @@ class Recorder:
                 _log.warning("not recording in %s: %s", self._folder, fault)
             self._fault = fault
         else:
-            self._last_s, self._fault = turn.decided_s, ""
+            self._last_s, self._fault = exchange.decided_s, ""
 
     def _store(self, path: Path, sound: bytes, row: bytes) -> None:
         """Both or neither."""

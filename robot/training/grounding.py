@@ -7,10 +7,10 @@ from itertools import product
 
 from robot.errors import UserError
 from robot.language.annotation import AnnotationError, Clause
-from robot.language.commands import CONTROLS, MIXTURE, REASONS, Reason
+from robot.language.commands import CONTROLS, MIXTURE, REASONS, THING_SLOTS, Reason
 from robot.language.history import History, lay_out
 from robot.language.notation import Call, close_calls, read_calls, read_phrase, read_roles, split_list
-from robot.language.steps import AMOUNT_READERS, CONTAINED, IMPLIABLE
+from robot.language.steps import AMOUNT_READERS, CONTAINED
 from robot.language.words import is_mark, split_words
 from robot.training.verb_finding import verb_likelihood
 
@@ -73,7 +73,7 @@ class _Grounder:
         found = [(0.0, "")]
         for start, end in _spans(len(context.words), len(wanted) + 5):
             kinds, words = context.kinds[start:end], context.words[start:end]
-            if kinds[0] in IMPLIABLE:
+            if kinds[0] in THING_SLOTS:
                 if set(kinds[1:]) <= {"inside"} and context.kinds[end : end + 1] != ("inside",):
                     shortened = _MIN_LIKENESS if list(words[: len(wanted)]) == wanted else 0.0
                     found.append((max(_likeness(wanted, words), shortened), " ".join(words)))
@@ -85,7 +85,7 @@ class _Grounder:
         """Its words, and whether it is implied. The label's star is trusted only where it fits."""
         if name == MIXTURE:
             return "@", True
-        likeness, earlier = self.remembered(name) if role in IMPLIABLE else (0.0, "")
+        likeness, earlier = self.remembered(name) if role in THING_SLOTS else (0.0, "")
         if span := self.said(name, exactly=True):
             before = span[0] < self.verb_at or likeness >= _MIN_LIKENESS
             return " ".join(self.words[slice(*span)]), implied and before

@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, Command, Phrase, Reading
+from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, THING_SLOTS, Command, Phrase, Reading
 from robot.language.history import HISTORY_TURNS, MAX_WORDS
-from robot.language.steps import AMOUNT_READERS, CONTAINED, IMPLIABLE, ROLE_ORDER
+from robot.language.steps import AMOUNT_READERS, CONTAINED, ROLE_ORDER
 from robot.language.words import is_mark, join_words
 from robot.training.rewriting import Dialogue, Line
 
 Tokens = tuple[str, ...]
 SEPARATOR, SENTINEL = "#", "$"
 START, END, UNKNOWN, NOTHING = "START", "END", "UNKNOWN", "NOTHING"
-_ROLES = (*ROLE_ORDER, *(f"*{role}" for role in IMPLIABLE))
+_ROLES = (*ROLE_ORDER, *(f"*{role}" for role in THING_SLOTS))
 _OPERATORS = {"&": "AND", "@": "MIXTURE"}
 SYMBOLS = (
     *(START, END, UNKNOWN, NOTHING, *_OPERATORS.values()),

@@ -1,4 +1,4 @@
-"""The checksums of the shipped models. `python -m robot.service.checksums` writes them anew."""
+"""The checksums of the shipped models. `python -m robot.checksums` writes them anew."""
 
 import hashlib
 from collections.abc import Iterator
@@ -11,12 +11,15 @@ from robot.paths import SHIPPED_MODELS
 SUMS = "SHA256SUMS"
 
 
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def listing(folder: Path = SHIPPED_MODELS) -> str:
     """Every model's files but its card, in the format of `sha256sum`."""
     paths = sorted(path for path in folder.glob("*/**/*") if path.is_file() and path.suffix != ".md")
-    return "".join(
-        f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(folder)}\n" for path in paths
-    )
+    return "".join(f"{sha256(path)}  {path.relative_to(folder)}\n" for path in paths)
 
 
 def damaged(folder: Path = SHIPPED_MODELS) -> list[Path]:

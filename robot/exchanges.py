@@ -12,7 +12,7 @@ from robot.language.understanding import Understanding
 
 
 @dataclass(frozen=True)
-class Turn:
+class Exchange:
     recognised: Recognised
     understanding: Understanding | None
     events: tuple[Event, ...]  # what the conversation reported about it
