@@ -80,7 +80,8 @@ def main() -> None:
     for evidence, _ in items:
         start = time.process_time()
         acted.append(
-            evidence.reading.needs_leave and decide(gate.judge(evidence), evidence.reading, settings) == "act"
+            evidence.reading.needs_leave
+            and decide(gate.judge(evidence), evidence.reading, settings, evidence.agreement) == "act"
         )
         times_ms += [1000 * (time.process_time() - start)] if evidence.reading.needs_leave else []
     # A stop is never gated, so it is left out. Talk that is read as talk is a correct reject.

@@ -38,7 +38,7 @@ def _table(rows: Mapping[str, T]) -> dict[str, T]:
 
 _METRIC = _table(
     {
-        "g gr grammo grammi": (1, "g"),
+        "g gr grammo grammi gi ghi": (1, "g"),  # the last two are the letter, read aloud
         "hg etto etti ettogrammo ettogrammi": (100, "g"),
         "kg chilo chili chiletto chiletti kilo kili chilogrammo chilogrammi": (1000, "g"),
         "ml cc millilitro millilitri": (1, "ml"),
@@ -158,7 +158,8 @@ def _bare(said: Sequence[str]) -> list[str]:
     text = re.sub(r"\b(un )?(poco|po') (più|meno) d\S*|\bpiù o meno\b", "", " ".join(said))
     text = re.sub(r"^[tf]ra (.+?) e ", r"\1 o ", text)
     text = re.sub(r"^(?:da\w* )?(\w+) (?:ai|agli|alle) ", r"\1 o ", text)  # "dai 10 ai 12 minuti"
-    text = re.sub(r"(?<=\w)-(?=\w)", " - ", text)  # "diciotto-venti"
+    # "Trenta-cinque" is one number, "diciotto-venti" a range.
+    text = re.sub(r"(\w+)-(\w+)", lambda m: f"{m[1]} {'' if _number(f'{m[1]} {m[2]}') else '-'} {m[2]}", text)
     words = [_DIALECT.get(w, w) for w in text.split() if w == "-" or not is_mark(w)]
     return [word for i, word in enumerate(words) if word not in _PADDING or _counts_packs(words, i)]
 

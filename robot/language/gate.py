@@ -19,6 +19,11 @@ from robot.language.understanding import Verdict
 from robot.language.words import is_mark, split_words
 from robot.paths import SHIPPED_MODELS
 
+# Two orders that sound alike are both plausible, so the network cannot tell which was meant.
+_MIN_AGREEMENT = 0.75
+# Nor can it tell which of two implied things: the parser itself must be sure of what it heats or cuts.
+_MIN_HAZARD_CONFIDENCE = 0.8
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -106,9 +111,10 @@ class Gate:
         return Odds(*self._session.run(None, {"inputs": row[None]})[0][0].tolist())
 
 
-def decide(odds: Odds, reading: Reading, config: GateConfig) -> Verdict:
+def decide(odds: Odds, reading: Reading, config: GateConfig, agreement: float = 1.0) -> Verdict:
     hazardous = any(command.action in HAZARDOUS_ACTIONS for command in reading.commands)
-    if odds.correct >= (config.act_on_heat_or_blade if hazardous else config.act):
+    torn = agreement < _MIN_AGREEMENT or (hazardous and reading.confidence < _MIN_HAZARD_CONFIDENCE)
+    if not torn and odds.correct >= (config.act_on_heat_or_blade if hazardous else config.act):
         return "act"
     if odds.correct >= config.ask:
         return "ask"

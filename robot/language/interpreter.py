@@ -57,7 +57,7 @@ class Interpreter:
                 text, reading, "act" if reading.control else "ignore", (), reading.confidence
             )
         odds = self._gate.judge(evidence)
-        verdict = decide(odds, reading, self._config.gate)
+        verdict = decide(odds, reading, self._config.gate, evidence.agreement)
         found = doubts(reading, self._config.limits)
         if verdict == "ask":
             found = ("unsure", *found)

@@ -137,5 +137,6 @@ def test_heat_and_blades_need_more_confidence():
         for action in ("lavare", "tagliare", "cuocere")
     }
     assert verdicts == {"lavare": "act", "tagliare": "ask", "cuocere": "ask"}
+    assert decide(Odds(1, 0, 0), Reading((Command("tagliare"),), confidence=0.6), gate) == "ask"
     assert decide(Odds(0, 0.9, 0.1), Reading(), gate) == "garbled"
     assert decide(Odds(0, 0.1, 0.9), Reading(), gate) == "ignore"
