@@ -95,9 +95,10 @@ def main() -> None:
     )
     plain = np.array([e.transcript.confidence * e.reading.confidence for e, _ in items])
     print(f"{scored.sum()} utterances, {gated.sum()} gated, in {statistics.median(times_ms):.2f} ms")
-    rules = {"gate": np.array(acted)} | {
-        f"confidence ≥ {t}": gated & (plain >= t) for t in (0.3, 0.5, 0.6, 0.7, 0.8)
-    }
+    network = np.array([gate.judge(e).correct if e.reading.needs_leave else 0 for e, _ in items])
+    rules = {"gate, as set": np.array(acted)}
+    for name, chances in (("gate", network), ("confidence", plain)):
+        rules |= {f"{name} ≥ {least}": gated & (chances >= least) for least in (0.1, 0.3, 0.5, 0.7)}
     for name, accepted in rules.items():
         d, d_full = d_scores(accepted[scored], labels[scored])
         wrong, right = (

@@ -37,7 +37,7 @@ def test_a_small_network_learns_a_dialogue_and_reads_it_the_same_in_onnx(tmp_pat
         )
 
     optimise([(network.parameters(), 1e-3)], loss_of, [batch] * 60, 60, "test")
-    export(network, tokenizer, tmp_path)
+    export(network, tokenizer, [batch], tmp_path)
     for precision in ("float", "int8"):
         parser, history = Parser(tmp_path / precision), ()
         for line, example in zip(DIALOGUE, wanted, strict=True):

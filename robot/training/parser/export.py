@@ -8,7 +8,9 @@ from pathlib import Path
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
+from torch import Tensor, nn
 
+from robot.training.parser.batches import Batch
 from robot.training.parser.network import PointerNetwork
 
 
@@ -43,8 +45,45 @@ def quantize(source: Path, target: Path) -> None:
     logging.disable(logging.NOTSET)
 
 
-def export(network: PointerNetwork, tokenizer: Tokenizer, folder: Path) -> None:
-    """Fills `folder/float` and `folder/int8`."""
+class _Smoothed(nn.Module):
+    """The same layer, with its input's outlier channels scaled down and its weights scaled up to match."""
+
+    def __init__(self, linear: nn.Linear, peaks: Tensor) -> None:
+        super().__init__()
+        self.linear, self.scales = linear, nn.Parameter((linear.weight.abs().amax(0) / peaks).sqrt())
+        linear.weight /= self.scales
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = self.linear(x * self.scales)
+        return y
+
+
+@torch.no_grad()
+def _smooth(network: PointerNetwork, samples: Sequence[Batch]) -> None:
+    """Activations are quantized with one scale for all channels, which a few large ones would spoil."""
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def note(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peaks[layer] = inputs[0].abs().amax((0, 1)).maximum(peaks.get(layer, torch.tensor(1e-2)))
+
+    blocks = (*network.encoder.transformer.layers, network.encoder)
+    layers = [
+        (block, name, layer)
+        for block in blocks
+        for name, layer in block.named_children()
+        if isinstance(layer, nn.Linear) and name != "start"
+    ]
+    hooks = [layer.register_forward_pre_hook(note) for _, _, layer in layers]
+    for batch in samples:
+        network.eval()(batch)
+    for hook, (block, name, layer) in zip(hooks, layers, strict=True):
+        hook.remove()
+        setattr(block, name, _Smoothed(layer, peaks[layer]))
+
+
+def export(network: PointerNetwork, tokenizer: Tokenizer, samples: Sequence[Batch], folder: Path) -> None:
+    """Fills `folder/float` and `folder/int8`. The samples show how large activations get."""
+    _smooth(network, samples)
     row = torch.zeros(1, 7, dtype=torch.long)
     sample = {"pieces": row, "tags": row.clone(), "first": row[:, :4], "last": row[:, :4]}
     lengths = {"pieces": {1: "pieces"}, "tags": {1: "pieces"}, "first": {1: "words"}, "last": {1: "words"}}

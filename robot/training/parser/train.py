@@ -68,4 +68,4 @@ def train_parser(split: data.Split, augmentation: Augmentation, steps: int, seed
     groups = [(transformer.parameters(), 1.6e-4), (fresh, 7e-4)]
     stream = data.distinct_examples(data.dialogues(split, augmentation, rng), held_out)
     optimise(groups, loss_of, batches(stream, features, rng), steps, "parser", checkpoint)
-    export(network, tokenizer, folder)
+    export(network, tokenizer, held_out_batches[:6], folder)
