@@ -24,7 +24,7 @@ def test_asleep_it_ignores_orders_and_keeps_their_words_private(stage):
 
 
 @pytest.mark.parametrize(
-    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte"]
+    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte", "Robotto,"]
 )
 def test_its_name_wakes_it_and_leaves_no_trace(stage, call):
     scene = stage(attentive=False)
