@@ -13,6 +13,7 @@ def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
+    options.enable_mem_pattern = False  # It keeps a plan for each input shape, and ours seldom repeat.
     # Spinning threads would keep cores busy while nobody speaks.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
