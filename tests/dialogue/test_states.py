@@ -317,7 +317,7 @@ def test_spegnere_is_done_despite_a_stop_and_does_not_release_it(slow, during):
     slow.link.stop()
     slow.conversation.stop_heard(110)
     slow.say("spegni il fuoco", "spegnere(fuoco)", during=during)
-    assert (slow.finish()[1:], slow.state) == (["stop", "spegnere(fuoco)"], "stopped")
+    assert (slow.settle()[1:], slow.state) == (["stop", "spegnere(fuoco)"], "stopped")
     assert slow.say(*RESUME).endswith("Mescolo il sugo?")
 
 

@@ -50,7 +50,7 @@ def test_what_is_implausible(notation, doubt):
             for said in ("un pizzico", "un po'", "quanto basta", "qualche foglia", "pochi grammi")
         ),
         *((said, False) for said in ("3 bicchieri", "2 cucchiaini", "due pizzichi", "un mazzetto", "tre")),
-        *((said, True) for said in ("3 bicchiai", "20 ghi", "un bicchiere e un dito", "3 da 100 grammi")),
+        *((said, True) for said in ("3 bicchiai", "20 grami", "un bicchiere e un dito", "3 da 100 grammi")),
         *((said, True) for said in ("ducento grammi", "grammi", "due letti", "200 rami", "venti gradi")),
     ],
 )
