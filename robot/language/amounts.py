@@ -38,7 +38,7 @@ def _table(rows: Mapping[str, T]) -> dict[str, T]:
 
 _METRIC = _table(
     {
-        "g gr grammo grammi gi ghi": (1, "g"),  # the last two are the letter, read aloud
+        "g gr grammo grammi": (1, "g"),
         "hg etto etti ettogrammo ettogrammi": (100, "g"),
         "kg chilo chili chiletto chiletti kilo kili chilogrammo chilogrammi": (1000, "g"),
         "ml cc millilitro millilitri": (1, "ml"),

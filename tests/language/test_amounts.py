@@ -104,7 +104,6 @@ def test_any_words_give_an_amount_that_prints():
         (read_duration, "trenta-cinque minuti", "35 minuti"),
         (read_duration, "diciotto-venti minuti", "18 minuti"),
         (read_duration, "dai 10 ai 12 minuti", "10 minuti"),
-        (read_quantity, "ottanta gi", "80 g"),
     ],
 )
 def test_ranges_and_the_spellings_of_recognisers(read, said, notation):
