@@ -15,11 +15,11 @@ import numpy as np
 
 from benchmarks.dialogues import all_spoken
 from benchmarks.gate import spoken_talk
-from benchmarks.segmenter import bed, recordings
+from benchmarks.segmenter import bed
 from firmware_bridge import SimulatedArm
 from robot.asr.recordings import transcribe_file
 from robot.asr.store import open_recogniser
-from robot.audio.files import read_clip
+from robot.audio.files import read_clip, read_clips
 from robot.audio.frames import RATE, Converter, Frame
 from robot.config import load_config
 from robot.dialogue.voice import SilentVoice
@@ -56,7 +56,7 @@ def main() -> None:
     calls = [transcribe_file(spoken.clip, recogniser, config.segmenter) for spoken in all_spoken(args.names)]
     missed = [call.text for call in calls if without_name(call, config.dialogue.name) is None]
     print(f"its name: heard {len(calls) - len(missed)} of {len(calls)} times; missed {missed}", flush=True)
-    events, _ = listen(frames((bed(noise, 180 * RATE, 15) for noise in recordings(args.noise)), 1800), True)
+    events, _ = listen(frames((bed(noise, 180 * RATE, 15) for noise in read_clips(args.noise)), 1800), True)
     print("30 minutes of noise gave:", [e.details["text"] for e in events if e.name == "heard"], flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         talk = map(read_clip, spoken_talk(args.talk, args.noise, args.rooms, Path(scratch, "talk.wav")))

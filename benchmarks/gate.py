@@ -18,9 +18,10 @@ import numpy as np
 import soundfile
 
 from benchmarks.dialogues import read_index
-from benchmarks.segmenter import at_one_metre, bed, recordings
+from benchmarks.segmenter import at_one_metre, bed
 from robot.asr.recordings import transcribe_file
 from robot.asr.store import open_recogniser
+from robot.audio.files import read_clips
 from robot.audio.frames import RATE
 from robot.config import load_config
 from robot.evaluation.gold import plain_label
@@ -35,7 +36,7 @@ from robot.training.speech.voices import espeak
 
 
 def spoken_talk(talk: Path, noise: Path, rooms: Path, clip: Path) -> Iterator[Path]:
-    noises, responses, rng = recordings(noise), recordings(rooms), random.Random(0)
+    noises, responses, rng = read_clips(noise), read_clips(rooms), random.Random(0)
     lines = [row.utterance for rows in read_dialogues(talk) for row in rows]
     for text in rng.sample(lines, len(lines)):
         wet = np.pad(at_one_metre(espeak(text, rng), rng.choice(responses)), (RATE // 2, 0))

@@ -10,7 +10,8 @@ import numpy as np
 import soundfile
 
 from benchmarks.dialogues import Spoken
-from benchmarks.segmenter import at_one_metre, bed, recordings
+from benchmarks.segmenter import at_one_metre, bed
+from robot.audio.files import read_clips
 from robot.audio.frames import RATE
 
 _TEXTS = Path("/usr/share/doc/asterisk-core-sounds-it/core-sounds-it.txt.gz")
@@ -30,7 +31,7 @@ def human_speech(count: int, noise: Path, rooms: Path, folder: Path) -> list[Spo
         and not re.search(r"[\[<(\d]|\w\? |beep", text)
         and (_SOUNDS / f"{name}.g722").exists()
     ]
-    noises, responses, rng, spoken = recordings(noise), recordings(rooms), random.Random(1), []
+    noises, responses, rng, spoken = read_clips(noise), read_clips(rooms), random.Random(1), []
     for i, (source, text) in enumerate(rng.sample(usable, count)):
         command = ["ffmpeg", "-v", "error", "-f", "g722", "-i", str(source), "-f", "f32le", "-"]
         dry = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.signal import fftconvolve
 
 from benchmarks.dialogues import read_index
-from robot.audio.files import read_clip
+from robot.audio.files import read_clip, read_clips
 from robot.audio.frames import FRAME_SAMPLES, FRAME_SECONDS, RATE, Converter
 from robot.audio.segmenter import End, Segmenter
 from robot.config import SegmenterConfig, load_config
@@ -33,10 +33,6 @@ CLIP_TOLERANCE_SECONDS = 0.04  # Well under a syllable.
 class Track:
     sound: Sound
     spoken: list[tuple[float, float]]
-
-
-def recordings(folder: Path) -> list[Sound]:
-    return [read_clip(path) for path in sorted(folder.iterdir()) if path.suffix in (".wav", ".flac")]
 
 
 def dialogues(folder: Path) -> list[Track]:
@@ -139,15 +135,15 @@ def main() -> None:
     if args.speech and not (args.noise and args.rooms):
         parser.error("--speech needs --noise and --rooms")
     config = load_config(args.config).segmenter
-    noises = recordings(args.noise) if args.noise else []
+    noises = read_clips(args.noise) if args.noise else []
 
     for folder in args.dialogues:
         tracks = dialogues(folder)
         for gain_db in (0, -20, 20):
             report(f"{folder.name}, gain {gain_db:+} dB", tracks, config, gain_db)
     for folder in args.speech:
-        rooms = recordings(args.rooms)
-        clips = [clip[audible(clip)[0] : audible(clip)[-1]] for clip in recordings(folder)]
+        rooms = read_clips(args.rooms)
+        clips = [clip[audible(clip)[0] : audible(clip)[-1]] for clip in read_clips(folder)]
         # A clip that already holds a long pause is two utterances.
         clips = [clip for clip in clips if np.diff(audible(clip)).max() < HESITATION_SECONDS * RATE]
         for snr_db in (np.inf, 15, 5):

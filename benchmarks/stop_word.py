@@ -20,13 +20,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.dialogues import Spoken, all_spoken, read_index
-from benchmarks.segmenter import bed, recordings
+from benchmarks.segmenter import bed
 from firmware_bridge import Action, Command, Thing
 from firmware_bridge.testing.build import build_simavr_board, build_sketch
 from firmware_bridge.testing.simavr import MOTOR_PIN, SimavrArm
 from robot.asr.stop_word import StopSpotter
 from robot.asr.store import open_recogniser
-from robot.audio.files import read_clip, read_frames
+from robot.audio.files import read_clip, read_clips, read_frames
 from robot.audio.frames import FRAME_SECONDS, RATE, Converter, Frame, to_int16
 from robot.audio.segmenter import Segmenter
 from robot.config import load_config
@@ -69,7 +69,7 @@ def fast_path(folder: Path) -> None:
 
 def clatter(folder: Path) -> None:
     """Each recording at several levels and speeds, so that the hour is not one loop."""
-    noises, rng, false = recordings(folder), np.random.default_rng(0), 0
+    noises, rng, false = read_clips(folder), np.random.default_rng(0), 0
     for minute in range(60):
         rate = int(RATE * rng.uniform(0.85, 1.15))
         sound = bed(noises[minute % len(noises)], 60 * rate, rng.uniform(0, 20))

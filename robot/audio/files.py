@@ -35,6 +35,14 @@ def read_clip(path: Path) -> NDArray[np.float32]:
     return to_float32(np.concatenate(pieces))
 
 
+def read_clips(folder: Path) -> list[NDArray[np.float32]]:
+    """Every recording in a folder, in the order of their names."""
+    paths = sorted(path for path in folder.glob("*") if path.suffix.lower() in (".wav", ".flac"))
+    if not paths:
+        raise UserError(f"{folder} is not a folder of WAV or FLAC recordings")
+    return [read_clip(path) for path in paths]
+
+
 def _open(path: Path) -> soundfile.SoundFile:
     try:
         with path.open("rb") as raw:  # libsndfile would call every cause "System error".

@@ -63,6 +63,8 @@ def verify(config_file: Path | None) -> None:
     metavar="FOLDER",
     help="Kokoro's voice files, for the parts that learn from speech.",
 )
+@click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for whisper and gate.")
+@click.option("--rooms", type=PATH, metavar="FOLDER", help="Impulse responses of rooms, likewise.")
 @click.option("--verbs/--no-verbs", default=True, show_default=True, help="Augment with verb synonyms.")
 @click.option(
     "--ingredients/--no-ingredients", default=True, show_default=True, help="Augment with ingredient swaps."

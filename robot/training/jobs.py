@@ -8,6 +8,7 @@ from pathlib import Path
 
 from robot.asr.engine import Transcript
 from robot.asr.store import open_recogniser
+from robot.audio.files import read_clips
 from robot.config import Config
 from robot.errors import UserError
 from robot.language.kitchen_model import KitchenModel
@@ -22,6 +23,7 @@ from robot.training.importing import import_dialogues
 from robot.training.parser.train import train_parser
 from robot.training.pretrained import italian_words
 from robot.training.speech import calibration, ngrams, spotter, synthesis
+from robot.training.speech.acoustics import Recorded
 from robot.training.speech.adapter import train_adapter
 
 _STEPS = {"parser": 4500, "small": 600, "base": 250, "stop": 900}
@@ -40,6 +42,8 @@ class Job:
     steps: int | None = None
     seed: int = 0
     voices: Path | None = None
+    noise: Path | None = None
+    rooms: Path | None = None
     verbs: bool = True
     ingredients: bool = True
     neighbours: bool = False
@@ -55,6 +59,10 @@ class Job:
         if not self.voices or not any(self.voices.glob("*.bin")):
             raise UserError("--voices must name a folder of Kokoro's voice files (see docs/training.md)")
         return synthesis.speakers(self.voices)
+
+    @property
+    def _recorded(self) -> Recorded:
+        return Recorded(*(read_clips(folder) if folder else () for folder in (self.noise, self.rooms)))
 
     @property
     def _texts(self) -> list[str]:
@@ -86,7 +94,9 @@ class Job:
     def whisper(self) -> Path:
         size = self.config.recogniser.whisper_size
         path, tokens = self.out / f"whisper/{size}.npz", calibration.italian_tokens(self._texts)
-        train_adapter(size, self._speech(), tokens, self.steps or _STEPS[size], self.seed, path)
+        train_adapter(
+            size, self._speech(), self._recorded, tokens, self.steps or _STEPS[size], self.seed, path
+        )
         return path
 
     def stop(self) -> Path:

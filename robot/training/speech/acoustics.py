@@ -1,4 +1,7 @@
-"""Put clean speech in a kitchen. Rooms and noises are simulated, so no evaluation recording is heard."""
+"""Put clean speech in a kitchen, with simulated rooms and noises, and any recorded ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import soxr
@@ -8,6 +11,17 @@ from robot.audio.frames import RATE
 from robot.training.speech.voices import Samples
 
 Rng = np.random.Generator
+_RECORDED_SHARE = 0.6
+_DIRECT_SAMPLES = 40
+
+
+@dataclass(frozen=True)
+class Recorded:
+    noises: Sequence[Samples] = ()
+    rooms: Sequence[Samples] = ()  # impulse responses
+
+
+SIMULATED = Recorded()
 
 
 def _colour(samples: Samples, rng: Rng, ripple_db: float, tilt_db: float = 0) -> Samples:
@@ -29,8 +43,16 @@ def _unit(samples: Samples) -> Samples:
     return samples / np.float32(np.sqrt(np.mean(samples**2)) + 1e-9)
 
 
-def room(rng: Rng) -> Samples:
-    """An impulse response: the direct sound, early reflections, and a tail that darkens as it dies."""
+def _varied(recordings: Sequence[Samples], rng: Rng, seconds: float | None = None) -> Samples:
+    """One of them, or a stretch of one, at another speed and colour: a few must stand for many."""
+    sound = recordings[rng.integers(len(recordings))]
+    if seconds:
+        sound = sound.take(rng.integers(len(sound)) + np.arange(int(1.3 * seconds * RATE) + 8), mode="wrap")
+    return _colour(soxr.resample(sound, RATE * rng.uniform(0.8, 1.25), RATE), rng, 3)
+
+
+def _simulated_echo(rng: Rng) -> Samples:
+    """Early reflections, and a tail that darkens as it dies."""
     time_s = np.arange(int(0.7 * RATE)) / RATE
     rt60_s = rng.uniform(0.2, 0.75)
     tail = np.zeros(len(time_s), np.float32)
@@ -39,14 +61,26 @@ def room(rng: Rng) -> Samples:
             -3 * time_s / (rt60_s * share)
         )
     tail[rng.integers(40, 600, 10)] += rng.normal(0, 6, 10)
-    tail[:40] = 0
-    tail *= 10 ** (-rng.uniform(-5, 9) / 20) / np.sqrt(np.sum(tail**2))
-    tail[0] = 1
     return tail
 
 
-def kitchen_noise(length: int, rng: Rng) -> Samples:
+def room(rng: Rng, recorded: Recorded = SIMULATED) -> Samples:
+    """An impulse response, with as much direct sound as a talker at about a metre has."""
+    if recorded.rooms and rng.random() < _RECORDED_SHARE:
+        echo = _varied(recorded.rooms, rng)
+        echo = echo[np.abs(echo).argmax() :]
+    else:
+        echo = _simulated_echo(rng)
+    echo[:_DIRECT_SAMPLES] = 0
+    echo *= 10 ** (-rng.uniform(-5, 7) / 20) / (np.sqrt(np.sum(echo**2)) + 1e-9)
+    echo[0] = 1
+    return echo
+
+
+def kitchen_noise(length: int, rng: Rng, recorded: Recorded = SIMULATED) -> Samples:
     """A hood, a tap or a pan, and at times a motor's whine or the clatter of dishes."""
+    if recorded.noises and rng.random() < _RECORDED_SHARE:
+        return _unit(_varied(recorded.noises, rng, length / RATE)[:length])
     time_s = np.arange(length) / RATE
     swell = np.interp(time_s, np.linspace(0, time_s[-1], 12), rng.normal(0, rng.uniform(0, 0.5), 12))
     noise = _unit(_colour(_white(length, rng), rng, 4, rng.uniform(-6, 1))) * np.exp(swell)
@@ -74,10 +108,12 @@ def other_speaker(speech: Samples, rng: Rng) -> Samples:
     return changed
 
 
-def in_kitchen(speech: Samples, rng: Rng) -> Samples:
+def in_kitchen(
+    speech: Samples, rng: Rng, recorded: Recorded = SIMULATED, snr_range_db: tuple[float, float] = (2, 22)
+) -> Samples:
     """The same length, with the words in the same places."""
-    wet = _unit(fftconvolve(speech, room(rng))[: len(speech)] if rng.random() < 0.85 else speech)
-    snr_db = rng.uniform(2, 22) if rng.random() < 0.85 else 45
+    wet = _unit(fftconvolve(speech, room(rng, recorded))[: len(speech)] if rng.random() < 0.85 else speech)
+    snr_db = rng.uniform(*snr_range_db) if rng.random() < 0.85 else 45
     return _colour(
-        wet + kitchen_noise(len(wet), rng) * np.float32(10 ** (-snr_db / 20)), rng, 2
+        wet + kitchen_noise(len(wet), rng, recorded) * np.float32(10 ** (-snr_db / 20)), rng, 2
     ) * np.float32(0.05)

@@ -21,17 +21,18 @@ from robot.asr.whisper.format import END, NO_SPEECH, PROMPT
 from robot.audio.frames import RATE
 from robot.training.optimising import fast_dtype, optimise
 from robot.training.speech import calibration
-from robot.training.speech.acoustics import Rng, in_kitchen, kitchen_noise, other_speaker
+from robot.training.speech.acoustics import Recorded, Rng, in_kitchen, kitchen_noise, other_speaker
 from robot.training.speech.recordings import real_speech
 from robot.training.speech.voices import Samples
 from robot.training.speech.whisper import Whisper, hub_weights, mel_batch
 
 _RANK = 8
 _BATCH_CLIPS = 4
-_REAL_SHARE = 0.4
-_CLEAN_SHARE = 0.15
-_NOISE_SHARE = 0.03
-_VOICE_WEIGHTS = {"kokoro": 3, "piper": 1, "espeak": 1}
+_REAL_SHARE = 0.3
+_CLEAN_SHARE = 0.05
+_NOISE_SHARE = 0.04
+_SNR_RANGE_DB = (-2, 16)
+_VOICE_WEIGHTS = {"kokoro": 4, "piper": 1, "espeak": 1}
 _FEATURE_WEIGHT = 8.0
 _NO_TARGET = -100
 
@@ -68,7 +69,9 @@ def _batches(sources: Sequence[list[_Clip]], rng: Rng) -> Iterator[list[_Clip]]:
         ]
 
 
-def train_adapter(size: str, speech: Path, tokens: Sequence[int], steps: int, seed: int, path: Path) -> None:
+def train_adapter(
+    size: str, speech: Path, recorded: Recorded, tokens: Sequence[int], steps: int, seed: int, path: Path
+) -> None:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     synthetic = _synthetic(speech)
@@ -89,7 +92,10 @@ def train_adapter(size: str, speech: Path, tokens: Sequence[int], steps: int, se
 
     def loss_of(clips: list[_Clip]) -> Tensor:
         heard = [
-            clip.samples if rng.random() < _CLEAN_SHARE else in_kitchen(clip.samples, rng) for clip in clips
+            clip.samples
+            if rng.random() < _CLEAN_SHARE
+            else in_kitchen(clip.samples, rng, recorded, _SNR_RANGE_DB)
+            for clip in clips
         ]
         if clips[0].tokens is None:
             with torch.no_grad():
@@ -100,7 +106,7 @@ def train_adapter(size: str, speech: Path, tokens: Sequence[int], steps: int, se
             )
         lines = [[*PROMPT, *(clip.tokens or ()), END] for clip in clips]
         for i in np.flatnonzero(rng.random(len(clips)) < _NOISE_SHARE):
-            heard[i], lines[i] = kitchen_noise(len(heard[i]), rng), [PROMPT[0], NO_SPEECH]
+            heard[i], lines[i] = kitchen_noise(len(heard[i]), rng, recorded), [PROMPT[0], NO_SPEECH]
         fed = pad_sequence([torch.tensor(line[:-1]) for line in lines], True, END)
         wanted = [torch.tensor([rows.get(token, _NO_TARGET) for token in line[1:]]) for line in lines]
         scores = model.decode(fed, model.encode(mel_batch(heard))).to(model.dtype) @ table.T

@@ -12,6 +12,8 @@ from robot.training.speech import voices
 
 Speaker = Callable[[str, random.Random], voices.Samples]
 _MAX_WORDS = 13
+_CALL_SHARE = 0.12
+_OTHER_NAMES = ("chef", "cuoco", "aiutante", "computer", "braccio", "assistente")
 
 
 def speakers(kokoro_voices: Path) -> dict[str, Speaker]:
@@ -37,7 +39,17 @@ def speak_all(texts: Mapping[str, str], speaker: Speaker, folder: Path) -> None:
         (folder / f"{name}.txt").write_text(text, "utf-8")
 
 
+def _call(text: str, rng: random.Random) -> str:
+    """The assistant is called, by its usual name or by another."""
+    greeting = rng.choice(("", "", "", "", "ehi ", "ehi ", "ok ", "ciao ", "senti ", "allora "))
+    name = rng.choice(("robot",) * len(_OTHER_NAMES) * 3 + _OTHER_NAMES)
+    return greeting + name + ("" if rng.random() < 0.3 else f", {text[0].lower()}{text[1:]}")
+
+
 def speak_some(texts: Iterable[str], count: int, name: str, speaker: Speaker, folder: Path) -> None:
     short = [text for text in texts if len(text.split()) <= _MAX_WORDS]
-    chosen = random.Random(name).choices(short, k=count)
+    rng = random.Random(name)
+    chosen = [
+        _call(text, rng) if rng.random() < _CALL_SHARE else text for text in rng.choices(short, k=count)
+    ]
     speak_all({f"{name}-{i:05}": text for i, text in enumerate(chosen)}, speaker, folder)
