@@ -36,6 +36,7 @@ TICK_SECONDS = 0.1
 _RECOGNITION_STALL_SECONDS = 60.0
 _STALL_SECONDS = 5.0  # of listening or the conversation; short, since "stop" may go unheard meanwhile
 _LAST_MOTION_SECONDS = 10.0  # once a file has ended, nothing listens for "stop"
+_GATHER_SECONDS = 0.08
 _SIM_FAST_FORWARD = 2000.0
 
 
@@ -162,8 +163,19 @@ class Loop:
         self._ticked_at = time.monotonic()
         return True
 
-    def _listen(self, sounds: Iterable[Sound], live: bool) -> None:
+    def _in_bursts(self, sounds: Iterable[Sound]) -> Iterator[Sound]:
+        """While nobody speaks, lets a few frames gather: waking for each one costs more than hearing it."""
+        asked_at = time.monotonic()
         for sound in sounds:
+            caught_up = time.monotonic() - asked_at > FRAME_SECONDS / 10
+            if caught_up and isinstance(sound, Frame) and not self.segmenter.in_utterance:
+                self.clock.reached(sound.time_s + FRAME_SECONDS)
+                time.sleep(_GATHER_SECONDS)
+            yield sound
+            asked_at = time.monotonic()
+
+    def _listen(self, sounds: Iterable[Sound], live: bool) -> None:
+        for sound in self._in_bursts(sounds) if live else sounds:
             if self._closed:
                 return
             if isinstance(sound, Frame):

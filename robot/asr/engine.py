@@ -1,6 +1,6 @@
 """What the loop asks of a speech recogniser."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -27,11 +27,11 @@ class Recogniser(Protocol):
     def feed(self, samples: NDArray[np.int16]) -> None:
         """Take the next piece of the current utterance, as it arrives."""
 
-    def transcribe(self, samples: NDArray[np.int16]) -> Transcript:
+    def transcribe(self, samples: NDArray[np.int16], outdated: Callable[[], bool] = bool) -> Transcript:
         """Read the whole utterance so far.
 
         It may be called at several pauses, and without any `feed`. A streaming engine decodes only
-        what it has not been fed.
+        what it has not been fed. Once `outdated` says so, the result will not be used.
         """
 
     def expect(self, names: Sequence[str]) -> None:

@@ -96,11 +96,14 @@ def _build_whisper(config: Config) -> None:
 
 
 def open_recogniser(config: Config) -> Recogniser:
-    folder = require(config)
+    from robot.asr.expectation import Expectation
+    from robot.language.kitchen_model import KitchenModel
+
+    folder, expectation = require(config), Expectation(KitchenModel(), config.dialogue.name)
     if config.recogniser.engine == "vosk":
         from robot.asr.vosk import VoskRecogniser
 
         return VoskRecogniser(folder)
     from robot.asr.whisper.recogniser import WhisperRecogniser
 
-    return WhisperRecogniser(folder, config.recogniser.threads)
+    return WhisperRecogniser(folder, expectation, config.recogniser.threads)

@@ -78,19 +78,26 @@ class Transcriber:
                 if not behind:
                     self._recogniser.feed(samples)
             case Pause(utterance):
-                self._early = None if later else self._recognise(utterance)
+                self._early = None if later else self._recognise(utterance, self._speech_resumed)
                 if self._early and self._early.transcript and is_unfinished(self._early.transcript.text):
                     self._on_unfinished(utterance)
             case End(utterance, spoke_after_pause):
                 early = None if spoke_after_pause else self._early
-                result = early or (Recognised(utterance, None, 0.0) if behind else self._recognise(utterance))
+                result = early or (None if behind else self._recognise(utterance))
                 self._early = None
-                self._on_recognised(replace(result, utterance=utterance))
+                self._on_recognised(replace(result or Recognised(utterance, None, 0), utterance=utterance))
                 self._recogniser.reset()
 
-    def _recognise(self, utterance: Utterance) -> Recognised:
+    def _speech_resumed(self) -> bool:
+        """Since the pause that is being recognised."""
+        with self._changed:
+            return len(self._events) > 1 and isinstance(self._events[1], Audio)
+
+    def _recognise(self, utterance: Utterance, outdated: Callable[[], bool] = bool) -> Recognised | None:
         start = time.monotonic()
-        transcript = self._recogniser.transcribe(utterance.samples)
+        transcript = self._recogniser.transcribe(utterance.samples, outdated)
+        if outdated():
+            return None
         seconds = time.monotonic() - start
         pace = seconds / (1 + len(utterance.samples) / RATE)
         usual = pace if self._pace is None else self._pace

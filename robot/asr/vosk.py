@@ -54,7 +54,7 @@ class VoskRecogniser:
         if self._decoder.AcceptWaveform(samples.tobytes()):  # Kaldi found an endpoint of its own.
             self._collect(self._decoder.Result)
 
-    def transcribe(self, samples: NDArray[np.int16]) -> Transcript:
+    def transcribe(self, samples: NDArray[np.int16], outdated: Callable[[], bool] = bool) -> Transcript:
         """The words before a pause are settled; what follows is decoded as a new phrase and appended."""
         self.feed(samples[self._fed :])
         self._finish()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from robot.paths import SHIPPED_MODELS
 
-ORDER = 9
+ORDER = 12
 ALPHABET = " 'abcdefghijklmnopqrstuvwxyz0^$"  # ^ and $ are the ends of a sentence
 _BITS = 5
 _CODES = {character: code for code, character in enumerate(ALPHABET, 1)}

@@ -26,8 +26,8 @@ from robot.training.speech import calibration, ngrams, spotter, synthesis
 from robot.training.speech.acoustics import Recorded
 from robot.training.speech.adapter import train_adapter
 
-_STEPS = {"parser": 4500, "small": 600, "base": 250, "stop": 900}
-_SENTENCES = {"kokoro": 440, "piper": 500, "espeak": 500}
+_STEPS = {"parser": 5500, "small": 1900, "base": 250, "stop": 900}
+_SENTENCES = {"kokoro": 1300, "piper": 1500, "espeak": 1500}
 _GENERATED_DIALOGUES = 1500
 _TYPED_VARIANTS = 6
 # A user's few lines would be lost among ten thousand.
@@ -86,9 +86,10 @@ class Job:
     def kitchen(self) -> Path:
         rng = random.Random(self.seed)
         generated = [line.written for _ in range(_GENERATED_DIALOGUES) for line in corpus.generated(rng)]
-        ngrams.estimate(
-            dict.fromkeys([*self._texts, *generated]), italian_words(), self.out / "kitchen/ngrams.npz"
-        )
+        augment = Augmentation(verbs=True, ingredients=True)
+        varied = [line.written for dialogue in self.split.training * 2 for line in augment(dialogue, rng)]
+        sentences = dict.fromkeys([*self._texts, *generated, *varied])
+        ngrams.estimate(sentences, italian_words(), self.out / "kitchen/ngrams.npz")
         return self.out / "kitchen"
 
     def whisper(self) -> Path:

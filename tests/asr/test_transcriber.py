@@ -23,7 +23,8 @@ class Engine:
     def reset(self):
         pass
 
-    def transcribe(self, samples):
+    def transcribe(self, samples, outdated):
+        self.outdated = outdated
         self.free.wait()
         time.sleep(self.seconds)
         self.calls.append(len(samples))
@@ -61,6 +62,22 @@ def test_speech_after_the_pause_is_recognised_anew(rig):
     engine, put, _, _ = rig
     put(Pause(utterance(100)), Audio(np.zeros(50, np.int16)), End(utterance(150), True))
     assert engine.calls == [100, 150]
+
+
+@pytest.mark.parametrize("resumed", [True, False])
+def test_work_on_a_pause_is_given_up_only_if_its_own_utterance_goes_on(rig, resumed):
+    engine, put, results, _ = rig
+    engine.free.clear()
+    put(Pause(utterance(100)))
+    while not hasattr(engine, "outdated"):
+        time.sleep(0.001)
+    more = Audio(np.zeros(50, np.int16))
+    put(*((more, End(utterance(150), True)) if resumed else (End(utterance(100), False), more)))
+    assert engine.outdated() == resumed
+    engine.free.set()
+    put(more)
+    assert engine.calls == ([100, 150] if resumed else [100])
+    assert [result.transcript.text for result in results] == ["gira"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 import soxr
 
 from robot.asr import store
+from robot.asr.expectation import Expectation
 from robot.asr.mel import log_mel
 from robot.asr.whisper.recogniser import WhisperRecogniser
 from robot.audio.frames import RATE, to_float32, to_int16
@@ -31,7 +32,7 @@ def folder():
 
 @pytest.fixture(scope="module")
 def whisper(folder):
-    return WhisperRecogniser(folder, threads=2)
+    return WhisperRecogniser(folder, Expectation(KitchenModel(), "robot"), threads=2)
 
 
 def words(transcript):

@@ -3,7 +3,8 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
 from robot.asr.engine import Transcript
+from robot.asr.expectation import Expectation
 from robot.asr.whisper.format import END, HEAD_WIDTH, NO_SPEECH, PROMPT, window
 from robot.asr.whisper.search import Hypothesis, Search
 from robot.audio.frames import RATE, to_float32
 from robot.inference import open_session
-from robot.language.kitchen_model import KitchenModel
 
 # Fast speech has about eight tokens a second. The limit bounds the work of a decoder that loops.
 _TOKENS_A_SECOND = 10
@@ -61,13 +62,14 @@ class _Decoding:
 
 
 class WhisperRecogniser:
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, expectation: Expectation, threads: int = 1) -> None:
         self._encoder = open_session(folder / "encoder.onnx", threads)
         self._decoder = open_session(folder / "decoder.onnx", threads)
         tokens, self._texts = zip(*json.loads((folder / "tokens.json").read_text("utf-8")), strict=True)
         self._prompt = [tokens.index(token) for token in PROMPT]
         self._no_speech = tokens.index(NO_SPEECH)
-        self._search = Search(self._texts, tokens.index(END), KitchenModel())
+        self._search = Search(self._texts, tokens.index(END), expectation)
+        self._expectation = expectation
 
     def feed(self, samples: NDArray[np.int16]) -> None:
         """Whisper reads an utterance whole."""
@@ -76,9 +78,9 @@ class WhisperRecogniser:
         """Nothing is kept between utterances."""
 
     def expect(self, names: Sequence[str]) -> None:
-        self._search.expect(names)
+        self._expectation.expect(names)
 
-    def transcribe(self, samples: NDArray[np.int16]) -> Transcript:
+    def transcribe(self, samples: NDArray[np.int16], outdated: Callable[[], bool] = bool) -> Transcript:
         if not samples.any():
             return _NOTHING
         names = [output.name for output in self._encoder.get_outputs()]
@@ -88,7 +90,9 @@ class WhisperRecogniser:
         if math.exp(log_probs[0, self._no_speech]) > _MAX_NO_SPEECH:
             return _NOTHING
         max_tokens = _SPARE_TOKENS + len(samples) * _TOKENS_A_SECOND // RATE
-        found = self._search.run(log_probs[-1:], decoding.step, max_tokens)
+        found = self._search.run(
+            log_probs[-1:], decoding.step, takewhile(lambda _: not outdated(), range(max_tokens))
+        )
         if not found or _INVENTIONS.search(self._search.text(found[0])):
             return _NOTHING
         words = self._word_confidences(found[0])
