@@ -42,7 +42,7 @@ class Expectation:
     def __init__(self, kitchen: KitchenModel, assistant: str) -> None:
         self._kitchen = kitchen
         self._calls = {f"^ {greeting}{spell(assistant)} " for greeting in _GREETINGS}
-        self._call_prefixes = _prefixes(self._calls)
+        self._call_prefixes = _prefixes(f"{call}$" for call in self._calls)
         self._word_prefixes: frozenset[str] = frozenset()
 
     def expect(self, names: Sequence[str]) -> None:

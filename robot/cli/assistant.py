@@ -42,5 +42,6 @@ def demo(config_file: Path | None, as_json: bool) -> None:
     from robot.session import Session
 
     config = load_config(config_file).with_port("sim")
-    store.fetch(config)
+    if store.fault(config, checksums=True):
+        store.fetch(config)
     Session(config, DEMO_RECORDING, realtime=True, as_json=as_json).run()

@@ -48,5 +48,5 @@ def _sounds_like(heard: str, name: str) -> bool:
     heard, name = sound(heard), sound(name)
     if len(name) < 5 or name[-1] in "aeiou":
         return heard == name
-    endings = ("", "t", "d", name[-1], *(name[-1] + vowel for vowel in "aeo"))
+    endings = ("", "t", "d", name[-1], *(name[-1] + vowel for vowel in "aeio"))
     return heard.startswith(name[:-1]) and heard[len(name) - 1 :] in endings

@@ -17,6 +17,7 @@ from robot.asr.whisper.recogniser import WhisperRecogniser
 from robot.audio.frames import RATE, to_float32, to_int16
 from robot.config import load_config
 from robot.dialogue.synthesis import espeak
+from robot.dialogue.wake import without_name
 from robot.errors import UserError
 from robot.language.kitchen_model import KitchenModel
 from robot.language.words import join_words, split_words
@@ -55,6 +56,18 @@ def test_espeak_is_heard_on_any_subject(whisper, sentence):
     clip = espeak(sentence, 150)
     samples = np.pad(soxr.resample(clip.samples, clip.rate, RATE), 4000)
     assert SequenceMatcher(None, words(whisper.transcribe(samples)), sentence).ratio() > 0.95
+
+
+@pytest.mark.parametrize("call", ["robot", "ehi robot, lava il riso", "ciao robot"])
+def test_its_name_is_heard_in_noise(whisper, call):
+    clip = espeak(call, 150)
+    speech = np.pad(to_float32(soxr.resample(clip.samples, clip.rate, RATE)), 4000)
+    noisy = speech + 0.01 * kitchen_noise(len(speech), np.random.default_rng(1))
+    assert without_name(whisper.transcribe(to_int16(noisy)), "robot") is not None
+
+
+def test_outdated_work_gives_no_text(whisper):
+    assert whisper.transcribe(demo_utterances()[ORDER], lambda: True).text == ""
 
 
 def test_noise_and_silence_give_no_text(whisper):
@@ -97,6 +110,21 @@ def test_the_kitchen_model_prefers_real_words():
     model = KitchenModel()
     for real, misheard in [("mortaio", "mortardo"), ("cucchiai", "bicchiai"), ("padella", "padela")]:
         assert model.word_surprises(["nel", real])[1] < model.word_surprises(["nel", misheard])[1]
+
+
+def test_a_folder_built_with_an_earlier_adapter_still_hears_until_it_is_fetched_anew(
+    folder, tmp_path, caplog, monkeypatch
+):
+    (tmp_path / "config.yaml").write_text(json.dumps({"models": {"folder": str(tmp_path)}}))
+    config = load_config(tmp_path / "config.yaml")
+    manifest = shutil.copytree(folder, tmp_path / folder.name) / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"recipe": "1-" + "0" * 64}))
+    heard = store.open_recogniser(config).transcribe(demo_utterances()[ORDER])
+    assert words(heard) == "metti la padella sul fornello" and "models fetch" in caplog.text
+    built = []
+    monkeypatch.setattr(store, "_build_whisper", built.append)
+    store.fetch(config)
+    assert built == [config]
 
 
 def test_a_built_folder_can_be_copied_and_its_damage_is_named(folder, tmp_path):
