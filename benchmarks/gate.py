@@ -98,8 +98,13 @@ def main() -> None:
     print(f"{scored.sum()} utterances, {gated.sum()} gated, in {statistics.median(times_ms):.2f} ms")
     network = np.array([gate.judge(e).correct if e.reading.needs_leave else 0 for e, _ in items])
     rules = {"gate, as set": np.array(acted)}
-    for name, chances in (("gate", network), ("confidence", plain)):
-        rules |= {f"{name} ≥ {least}": gated & (chances >= least) for least in (0.1, 0.3, 0.5, 0.7)}
+    # D_full grows with how much is accepted, so the two are compared where they act on as many right readings.
+    correct = gated & (labels == Label.CORRECT)
+    as_set = (rules["gate, as set"] & correct).sum()
+    for count in (as_set, *(round(share * correct.sum()) for share in (0.9, 0.95, 0.99))):
+        for name, chances in (("network", network), ("confidence", plain)):
+            least = np.sort(chances[correct])[-count]
+            rules[f"{name} ≥ {least:.3f}"] = gated & (chances >= least)
     for name, accepted in rules.items():
         d, d_full = d_scores(accepted[scored], labels[scored])
         wrong, right = (

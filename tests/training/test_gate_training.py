@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -15,9 +17,10 @@ def test_d_counts_a_false_accept_of_the_wrong_meaning_three_times():
     assert d_scores(accepted, labels) == pytest.approx((0.6 / 0.2, 6**0.5), rel=1e-3)
 
 
-def test_duplicates_and_items_under_two_labels_are_dropped():
+def test_duplicates_are_counted_and_items_with_divided_labels_are_dropped():
     good, either = Item("a", "b", Label.CORRECT, 0), Item("a", "c", Label.CORRECT, 0)
-    assert unambiguous([good, good, either, Item("a", "c", Label.WRONG_MEANING, 1)]) == [good]
+    dissent = [replace(item, label=Label.WRONG_MEANING) for item in (good, either)]
+    assert unambiguous([*dissent, *[good] * 5, either]) == [replace(good, count=5)]
 
 
 def test_it_learns_any_table_and_gives_the_same_odds_in_onnx(tmp_path):

@@ -2,9 +2,9 @@
 
 import copy
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 
@@ -23,12 +23,15 @@ from robot.training.pretrained import cut_vocabulary
 
 _DIMENSIONS = 50
 _HIDDEN = 128
+_DROPOUT = 0.4
+_LEARNING_RATE = 1.5e-3
 _FOLDS = 5
 _SEEDS = 2
 _MAX_EPOCHS = 60
 _MIN_EPOCHS = 8
 _PATIENCE = 12
 _GROSS_WEIGHT = 3
+_USUAL_SHARE = 0.7
 
 
 class Label(IntEnum):
@@ -44,6 +47,7 @@ class Item:
     label: Label
     group: int  # items of one group are never on both sides of a fold
     measures: tuple[float, ...] = ()
+    count: int = 1  # how often it occurs: right answers repeat and wrong ones do not
 
 
 def d_scores(accepted: NDArray[np.bool_], labels: Sequence[int] | NDArray[np.int64]) -> tuple[float, float]:
@@ -57,11 +61,19 @@ def d_scores(accepted: NDArray[np.bool_], labels: Sequence[int] | NDArray[np.int
 
 
 def unambiguous(items: Iterable[Item]) -> list[Item]:
-    """Without duplicates, and without items that occur under two labels."""
+    """Each item once, under its usual label; none whose labels are divided.
+
+    One dissent is not enough, or the commonest responses would all go, each having once been misheard.
+    """
     seen: dict[tuple[str, str, tuple[float, ...]], list[Item]] = defaultdict(list)
     for item in items:
         seen[item.prompt, item.response, item.measures].append(item)
-    return [same[0] for same in seen.values() if len({item.label for item in same}) == 1]
+    usual = [(Counter(item.label for item in same).most_common(1)[0], same) for same in seen.values()]
+    return [
+        replace(same[0], label=label, count=count)
+        for (label, count), same in usual
+        if count >= _USUAL_SHARE * len(same)
+    ]
 
 
 class Ensemble(nn.Module):
@@ -86,22 +98,26 @@ class Ensemble(nn.Module):
         return torch.stack([member(standard).softmax(-1) for member in self.members]).mean(0)
 
 
-def _train_member(inputs: Tensor, labels: Tensor, checked: Tensor, threshold: float) -> nn.Module:
+def _train_member(
+    inputs: Tensor, labels: Tensor, counts: Tensor, checked: Tensor, threshold: float
+) -> nn.Module:
     """Stops early on D_full of the `checked` rows, not on the loss."""
     network = nn.Sequential(
-        nn.Linear(inputs.shape[1], _HIDDEN), nn.ReLU(), nn.Dropout(0.4), nn.Linear(_HIDDEN, len(Label))
+        nn.Linear(inputs.shape[1], _HIDDEN), nn.ReLU(), nn.Dropout(_DROPOUT), nn.Linear(_HIDDEN, len(Label))
     )
-    optimiser = torch.optim.AdamW(network.parameters(), 1.5e-3, weight_decay=0.1)
+    optimiser = torch.optim.AdamW(network.parameters(), _LEARNING_RATE, weight_decay=0.1)
     best, best_score, best_epoch = network, 0.0, _MIN_EPOCHS
     rows = (~checked).nonzero()[:, 0]
     for epoch in range(_MAX_EPOCHS):
         network.train()
         for batch in torch.split(rows[torch.randperm(len(rows))], 128):
             optimiser.zero_grad()
-            torch.autograd.backward(functional.cross_entropy(network(inputs[batch]), labels[batch]))
+            losses = functional.cross_entropy(network(inputs[batch]), labels[batch], reduction="none")
+            torch.autograd.backward((losses * counts[batch]).mean())
             optimiser.step()
         accepted = network.eval()(inputs[checked]).softmax(-1)[:, Label.CORRECT] >= threshold
-        score = d_scores(accepted.numpy(), labels[checked].numpy())[1]
+        repeats = counts[checked].numpy()
+        score = d_scores(accepted.numpy().repeat(repeats), labels[checked].numpy().repeat(repeats))[1]
         if epoch >= _MIN_EPOCHS and score > best_score:
             best, best_score, best_epoch = copy.deepcopy(network), score, epoch
         if epoch > best_epoch + _PATIENCE:
@@ -126,10 +142,11 @@ class Classifier:
         self.vectors = vectors
         inputs, labels = self._inputs(kept), torch.tensor([item.label for item in kept])
         folds = torch.tensor([item.group % _FOLDS for item in kept])
+        counts = torch.tensor([item.count for item in kept])
         self.ensemble = Ensemble(inputs)
         standard = self.ensemble.standardise(inputs)
         for fold in list(range(_FOLDS)) * _SEEDS:
-            self.ensemble.members.append(_train_member(standard, labels, folds == fold, threshold))
+            self.ensemble.members.append(_train_member(standard, labels, counts, folds == fold, threshold))
 
     def _inputs(self, items: Sequence[Item]) -> Tensor:
         rows = [gate_inputs(self.vectors, item.prompt, item.response, list(item.measures)) for item in items]
