@@ -103,7 +103,7 @@ def open_recogniser(config: Config) -> Recogniser:
     if config.recogniser.engine == "vosk":
         from robot.asr.vosk import VoskRecogniser
 
-        return VoskRecogniser(folder)
+        return VoskRecogniser(folder, expectation)
     from robot.asr.whisper.recogniser import WhisperRecogniser
 
     return WhisperRecogniser(folder, expectation, config.recogniser.threads)

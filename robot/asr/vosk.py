@@ -7,7 +7,6 @@ the nearest command, with a confidence near 1.
 import json
 import locale
 import os
-import statistics
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,17 +16,21 @@ import vosk
 from numpy.typing import NDArray
 
 from robot.asr.engine import Transcript
+from robot.asr.expectation import Expectation
+from robot.asr.nbest import Hypothesis, choose, join, read_phrase
 from robot.audio.frames import RATE
 from robot.downloads import is_whole
 from robot.errors import UserError
 
 # A decoder keeps every part of the graph that it has visited: that makes it faster, and ever larger.
 RENEW_AFTER_SECONDS = 10
+# Far more than are ranked: the best few agree on most words, and would make any talk look sure.
+_ALTERNATIVES = 50
 _QUIET = -3  # Kaldi's level for failed assertions.
 
 
 class VoskRecogniser:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, expectation: Expectation) -> None:
         if not any(os.path.isfile(folder / name) for name in ("am/final.mdl", "final.mdl")):
             raise UserError(
                 f"No Vosk model in {folder}: run `aiutocuoco models fetch`, or set recogniser.vosk_folder"
@@ -41,7 +44,8 @@ class VoskRecogniser:
             self._renew()
         except Exception:  # noqa: BLE001 - Vosk raises nothing narrower.
             raise damaged from None
-        self._words: list[tuple[str, float]] = []
+        self._expectation = expectation
+        self._hypotheses = [Hypothesis()]
         self._fed = 0
         self._unfinished = False
 
@@ -55,26 +59,24 @@ class VoskRecogniser:
             self._collect(self._decoder.Result)
 
     def transcribe(self, samples: NDArray[np.int16], outdated: Callable[[], bool] = bool) -> Transcript:
-        """The words before a pause are settled; what follows is decoded as a new phrase and appended."""
+        """What follows a pause is decoded as a new phrase, and ranked together with those before."""
         self.feed(samples[self._fed :])
         self._finish()
-        if not self._words:
-            return Transcript("", 0.0)
-        words, confidences = zip(*self._words, strict=True)
-        return Transcript(" ".join(words), statistics.fmean(confidences), confidences)
+        return choose(self._hypotheses, self._expectation)
 
     def expect(self, names: Sequence[str]) -> None:
-        """Vosk's only way to favour words is a grammar, which would shut all others out."""
+        self._expectation.expect(names)
 
     def reset(self) -> None:
         self._finish()
-        self._words, self._fed = [], 0
+        self._hypotheses, self._fed = [Hypothesis()], 0
         if self._decoded >= RENEW_AFTER_SECONDS * RATE:
             self._renew()
 
     def _renew(self) -> None:
         self._decoder: Any = vosk.KaldiRecognizer(self._model, RATE)
         self._decoder.SetWords(True)
+        self._decoder.SetMaxAlternatives(_ALTERNATIVES)
         self._decoded = 0
 
     def _finish(self) -> None:
@@ -85,6 +87,6 @@ class VoskRecogniser:
     def _collect(self, result: Callable[[], str]) -> None:
         # Vosk prints numbers by the locale, and an Italian decimal comma is not JSON.
         locale.setlocale(locale.LC_NUMERIC, "C")
-        self._words += [
-            (word["word"], min(word["conf"], 1.0)) for word in json.loads(result()).get("result", [])
-        ]
+        # A lattice with no complete path gives null.
+        if alternatives := (json.loads(result()) or {}).get("alternatives"):
+            self._hypotheses = join(self._hypotheses, read_phrase(alternatives))

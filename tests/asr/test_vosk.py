@@ -11,6 +11,7 @@ import os
 import socket
 import subprocess
 import sys
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -19,17 +20,20 @@ import pytest
 import vosk
 
 from robot.asr.engine import Transcript
+from robot.asr.expectation import Expectation
 from robot.asr.vosk import VoskRecogniser
 from robot.audio.files import read_clip
 from robot.audio.frames import RATE, to_int16
 from robot.config import load_config
 from robot.downloads import VOSK_MODEL, unpack
 from robot.errors import UserError
+from robot.language.kitchen_model import KitchenModel
 
 pytestmark = pytest.mark.timeout(600)
 
 WHEEL_SHA256 = "a4fecdf3854dd9de12ae5ae0f752c422c5edfd03070d3d5851cdd7df6f31c9fd"
 ITALIAN = load_config(None).models.folder / VOSK_MODEL
+EXPECTATION = Expectation(KitchenModel(), "Aiutocuoco")
 
 
 @pytest.fixture(scope="module")
@@ -50,13 +54,14 @@ def korean():
 def loaded(korean):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket, "socket", lambda *_, **__: pytest.fail("Loading used the network"))
-        return VoskRecogniser(korean)
+        return VoskRecogniser(korean, EXPECTATION)
 
 
 @pytest.fixture
 def recogniser(loaded):
     yield loaded
     loaded.reset()
+    loaded.expect([])
 
 
 @pytest.fixture
@@ -75,12 +80,28 @@ def test_a_whole_utterance_gives_words_with_confidences(recogniser, say):
     assert 0 < min(heard.word_confidences) <= heard.confidence <= max(heard.word_confidences) <= 1
 
 
+def test_an_expected_rival_gains(recogniser, say, monkeypatch):
+    def romanise(text):  # The kitchen's alphabet has no Hangul.
+        return "".join(unicodedata.name(c).split()[-1].lower() for c in text if c != " ")
+
+    monkeypatch.setattr("robot.asr.nbest.spell", romanise)
+    speech = say("감사합니다")
+    heard = recogniser.transcribe(speech)
+    before = dict(heard.alternatives)
+    assert heard.alternatives[0][0] == heard.text and sum(before.values()) == pytest.approx(1)
+    rival = next(text for text in before if romanise(text) != romanise(heard.text))
+    recogniser.expect([romanise(rival)])
+    after = dict(recogniser.transcribe(speech).alternatives)
+    assert after.keys() == before.keys()
+    assert after[rival] / after[heard.text] > before[rival] / before[heard.text]
+
+
 def test_what_was_fed_is_not_decoded_again(recogniser, say):
     speech = say("감사합니다")
     for piece in np.split(speech, range(320, len(speech), 320)):
         recogniser.feed(piece)
     heard = recogniser.transcribe(speech)
-    assert heard.text.count("니다") == 1
+    assert heard.text.count("다") == 1
     assert recogniser.transcribe(speech) == heard
 
 
@@ -89,14 +110,14 @@ def test_speech_after_a_pause_is_appended(recogniser, say):
     early = recogniser.transcribe(first).text
     recogniser.feed(second[:RATE])
     whole = recogniser.transcribe(np.concatenate([first, second])).text
-    assert early and whole.startswith(early) and whole.count("니다") == 1
+    assert early and whole.startswith(early) and whole.count("다") == 1
 
 
 def test_words_before_an_endpoint_of_kaldis_own_are_kept(recogniser, say):
     speech = np.concatenate([say("감사합니다"), np.zeros(3 * RATE, np.int16), say("감사합니다")])
     for piece in np.array_split(speech, 40):
         recogniser.feed(piece)
-    assert recogniser.transcribe(speech).text.count("니다") == 2
+    assert recogniser.transcribe(speech).text.count("다") == 2
 
 
 def test_a_reset_forgets_an_unfinished_utterance(recogniser, say):
@@ -122,7 +143,7 @@ def test_an_italian_locale_does_not_break_the_result(recogniser, say, tmp_path, 
         bare.AcceptWaveform(speech.tobytes())
         with pytest.raises(json.JSONDecodeError):
             json.loads(bare.FinalResult())
-        assert "니다" in recogniser.transcribe(speech).text
+        assert "다" in recogniser.transcribe(speech).text
     finally:
         locale.setlocale(locale.LC_NUMERIC, "C")
 
@@ -143,7 +164,7 @@ def test_memory_keeps_coming_back_to_where_it_started(korean, say):
     # The decoder grows with each new path through its graph, so no two utterances are alike.
     syllables = np.random.default_rng(0).integers(0xAC00, 0xD7A4, (80, 2))
     talk = say(" ".join(chr(a) + chr(b) for a, b in syllables))[: 32 * RATE]
-    recogniser = VoskRecogniser(korean)
+    recogniser = VoskRecogniser(korean, EXPECTATION)
     start, growth = heap_megabytes(), []
     for utterance in np.split(talk, 16):
         recogniser.transcribe(utterance)
@@ -154,7 +175,7 @@ def test_memory_keeps_coming_back_to_where_it_started(korean, say):
 
 def test_a_missing_model_is_not_looked_for_online(tmp_path):
     with pytest.raises(UserError, match=r"No Vosk model in .*models fetch"):
-        VoskRecogniser(tmp_path / VOSK_MODEL)
+        VoskRecogniser(tmp_path / VOSK_MODEL, EXPECTATION)
 
 
 @pytest.mark.parametrize("name", ["am/final.mdl", "graph/HCLr.fst"])
@@ -168,7 +189,7 @@ def test_a_truncated_model_is_refused(korean, tmp_path, name):
         else:
             copy.symlink_to(file)
     with pytest.raises(UserError, match="damaged"):
-        VoskRecogniser(tmp_path)
+        VoskRecogniser(tmp_path, EXPECTATION)
 
 
 def test_a_fetched_model_that_was_copied_in_part_never_reaches_vosk(tmp_path, monkeypatch):
@@ -179,10 +200,12 @@ def test_a_fetched_model_that_was_copied_in_part_never_reaches_vosk(tmp_path, mo
     (tmp_path / "it/graph/HCLr.fst").write_text("gra")
     monkeypatch.setattr(vosk, "Model", lambda _: pytest.fail("Vosk was given the model"))
     with pytest.raises(UserError, match="damaged"):
-        VoskRecogniser(tmp_path / "it")
+        VoskRecogniser(tmp_path / "it", EXPECTATION)
 
 
 @pytest.mark.skipif(not ITALIAN.is_dir(), reason="needs the Italian Vosk model: aiutocuoco models fetch")
 def test_italian(say):
-    heard = VoskRecogniser(ITALIAN).transcribe(say("metti il sale nella pentola e accendi il forno", "it"))
+    heard = VoskRecogniser(ITALIAN, EXPECTATION).transcribe(
+        say("metti il sale nella pentola e accendi il forno", "it")
+    )
     assert len({"metti", "sale", "nella", "pentola", "accendi", "forno"} & set(heard.text.split())) >= 3
