@@ -1,6 +1,7 @@
 """The recognisers' models on disk: fetch once, verify, and open with no network."""
 
 import json
+import logging
 import os
 import shutil
 from pathlib import Path
@@ -13,6 +14,8 @@ from robot.paths import SHIPPED_MODELS
 
 _MANIFEST = "manifest.json"
 _GRAPH_VERSION = 1  # raise it when `build` writes something else, so that old folders are built anew
+
+log = logging.getLogger(__name__)
 
 
 def _adapter(config: Config) -> Path:
@@ -40,16 +43,24 @@ def fault(config: Config, checksums: bool = False) -> str | None:
         return None
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if manifest["recipe"] != _recipe(config):
+        if not manifest["recipe"].startswith(f"{_GRAPH_VERSION}-"):
             return f"the model in {folder} was built by another version"
         for name, (size, digest) in manifest["files"].items():
             if (folder / name).stat().st_size != size or (checksums and sha256(folder / name) != digest):
                 return f"the model file {folder / name} is damaged"
     except OSError as error:
         return f"the model file {error.filename} cannot be read: {error.strerror}"
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         return f"the model file {folder / _MANIFEST} is damaged"
     return None
+
+
+def _has_other_adapter(config: Config) -> bool:
+    """Such a model still works, so an upgrade on a board with no network never leaves it deaf."""
+    manifest = model_folder(config) / _MANIFEST
+    return config.recogniser.engine == "whisper" and json.loads(manifest.read_bytes())["recipe"] != _recipe(
+        config
+    )
 
 
 def require(config: Config, checksums: bool = False) -> Path:
@@ -59,10 +70,10 @@ def require(config: Config, checksums: bool = False) -> Path:
 
 
 def fetch(config: Config) -> Path:
-    """Does nothing, and needs no network, if the model is already whole."""
+    """Does nothing, and needs no network, if the model is already whole and has the shipped adapter."""
     from robot.downloads import fetch_vosk
 
-    if fault(config, checksums=True):
+    if fault(config, checksums=True) or _has_other_adapter(config):
         if config.recogniser.engine == "whisper":
             _build_whisper(config)
         elif config.recogniser.vosk_folder:
@@ -106,4 +117,6 @@ def open_recogniser(config: Config) -> Recogniser:
         return VoskRecogniser(folder, expectation)
     from robot.asr.whisper.recogniser import WhisperRecogniser
 
+    if _has_other_adapter(config):
+        log.warning("the model in %s is from another version: `aiutocuoco models fetch` renews it", folder)
     return WhisperRecogniser(folder, expectation, config.recogniser.threads)
