@@ -5,9 +5,18 @@ from dataclasses import replace
 
 from robot.dialogue.kitchen import Kitchen, has_words, likeness
 from robot.dialogue.nouns import is_appliance, is_plain_name, is_table
-from robot.dialogue.orders import names
+from robot.dialogue.orders import lowers_heat, names
+from robot.dialogue.phrases import TAKING_ACTIONS
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.replies import Reply, choice, is_correction, is_hedged, read_reply, reply_words
+from robot.dialogue.replies import (
+    Reply,
+    choice,
+    is_correction,
+    is_hedged,
+    is_one_dose,
+    read_reply,
+    reply_words,
+)
 from robot.language.amounts import Amount
 from robot.language.commands import HAZARDOUS_ACTIONS, THING_SLOTS, Command, Phrase
 from robot.language.steps import AMOUNT_READERS
@@ -23,23 +32,37 @@ def answer(
     """
     words = reply_words(text)
     if chosen := choice(question.options, words):
-        return rename(question, chosen)
+        renamed = rename(question, chosen)
+        return replace(renamed, unsure=renamed.unsure or is_hedged(text))
     reply = read_reply(words) if words else None
     if reply is None:
         return None
     known = all(map(familiar, reply.things))
-    if strict and reply.things and not (reply.marked or (known and len(words) <= 2)):
+    names_it = question.slot == "object" and len(words) == 1  # "Che cosa lavo?" "Mele"
+    if strict and reply.things and not (reply.marked or names_it or (known and len(words) <= 2)):
         return None
     if not question.slot:
-        return _correct(question.draft, reply, is_correction(text) and not is_hedged(text), kitchen)
-    draft = _complete(question, reply, kitchen)
-    # Any talk could be taken for a new name: it takes the form of an answer, and a harmless action.
-    plain = reply.marked and len(reply.things) <= 2 and all(map(is_plain_name, reply.things))
-    action = question.draft.commands[question.index].action
-    trusted = known or (plain and question.slot == "object" and action not in HAZARDOUS_ACTIONS)
-    if question.slot == "object" and action in ("tagliare", "cuocere"):
-        trusted &= not any(_holds_food(thing, kitchen) for thing in reply.things)
-    return replace(draft, unsure=True) if draft and (is_hedged(text) or not trusted) else draft
+        draft = _correct(question.draft, reply, is_correction(text) and not is_hedged(text), kitchen)
+        trusted = True
+    else:
+        draft = _complete(question, reply, kitchen)
+        trusted = not is_hedged(text) and _is_likely(question, reply, known, kitchen)
+    if draft and reply.source:  # "Dalla padella" does not say where something is to go.
+        trusted &= all(command.action in TAKING_ACTIONS for command in draft.commands)
+    return replace(draft, unsure=True) if draft and not trusted else draft
+
+
+def _is_likely(question: Question, reply: Reply, known: bool, kitchen: Kitchen) -> bool:
+    """Any talk could be taken for a new name: it takes the form of an answer, and a harmless action."""
+    command, things = question.draft.commands[question.index], reply.things
+    if question.slot != "object":
+        return known
+    if command.action in ("accendere", "alzare"):
+        return known and all(map(is_appliance, things))
+    if command.action in HAZARDOUS_ACTIONS:
+        return known and not any(_holds_food(thing, kitchen) for thing in things)
+    plain = reply.marked and len(things) <= 2 and all(map(is_plain_name, things))
+    return known or plain or (lowers_heat(command) and things == ("tutto",))
 
 
 def rename(question: Question, name: str) -> Draft:
@@ -106,7 +129,7 @@ def _move(draft: Draft, indices: Sequence[int], places: tuple[str, ...], kitchen
 
 def _amount(slot: str, reply: Reply, old: Amount | None) -> Amount | None:
     """A bare number takes the unit of the amount that it replaces."""
-    if not reply.amount or reply.things:
+    if not reply.amount or reply.things or (reply.slot == "quantity" and not is_one_dose(reply.amount)):
         return None
     bare = AMOUNT_READERS["quantity"](reply.amount)
     if reply.slot == "quantity" and bare.value is not None and not bare.unit:
@@ -138,8 +161,7 @@ def _correct(draft: Draft, reply: Reply, announced: bool, kitchen: Kitchen) -> D
     old = getattr(draft.commands[index], slot)
     same_kind = bool(old) and _holds_food(old.names[0], kitchen) == _holds_food(new, kitchen)
     known = same_kind and (_holds_food(new, kitchen) or kitchen.knows(new))
-    hazardous = any(command.action in HAZARDOUS_ACTIONS for command in draft.commands)
-    draft = replace(draft, unsure=hazardous or not (announced and known and len(spots) == 1))
+    draft = replace(draft, unsure=draft.hazardous or not (announced and known and len(spots) == 1))
     if reply.amount:
         return _dose(draft, index, reply)
     if old and len(old.names) == len(reply.things) == 1:  # later commands may refer back to it
@@ -178,16 +200,19 @@ def _correct_amount(draft: Draft, reply: Reply, announced: bool) -> Draft | None
         return None
     if slot == "quantity" and _counts_the_object(value, draft.commands[index]):
         value = Amount(value.value)
-    # After "due etti" or "due ore", a bare "tre" is not three grams or three minutes.
-    other_unit = (
-        bare and (said.value or 0) < 10 and bool(old and old.unit and (old.value or 0) >= _large(slot))
-    )
+    other_unit = bare and old is not None and _may_be_another_unit(said.value or 0, old)
     other_unit |= bool(old and old.unit != value.unit and value.unit not in ("g", "ml"))
     return replace(_set(draft, index, slot, value), unsure=len(spots) != 1 or other_unit or not announced)
 
 
-def _large(slot: str) -> int:
-    return 3600 if slot == "duration" else 100
+def _may_be_another_unit(number: float, old: Amount) -> bool:
+    """After "due etti", "cinque chili" or "due ore", a bare number need not be grams or minutes."""
+    before = old.value or 0
+    if old.unit == "s":
+        return before >= 3600 or number < 1
+    if old.unit in ("g", "ml") and (number < 1 or (before >= 1000 and number < 100)):
+        return True
+    return bool(old.unit) and before >= 100 and number < 10
 
 
 def _counts_the_object(amount: Amount, command: Command) -> bool:

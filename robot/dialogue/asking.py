@@ -14,6 +14,7 @@ class Asking:
         self._mouth, self._question_seconds = mouth, question_seconds
         self._first = self._last = Playback("")
         self._repeats = 0
+        self.talked_over = False  # since it was last spoken, so a "sì" may be meant for someone else
 
     @property
     def draft(self) -> Draft | None:
@@ -21,11 +22,11 @@ class Asking:
 
     def ask(self, question: Question) -> None:
         self.question, self._repeats = question, 0
-        self._first = self._last = self._mouth.say(question.prompt)
+        self._first = self._say(question.prompt)
 
     def repeat(self) -> None:
         if self.question:
-            self._last = self._mouth.say(self.question.prompt)
+            self._say(self.question.prompt)
 
     def apologise(self, apology: str = phrases.NOT_UNDERSTOOD) -> None:
         """And asks again, though not for ever: noise must not keep a question open."""
@@ -33,7 +34,7 @@ class Asking:
             self._mouth.say(apology)
         elif self._repeats < _MAX_REPEATS:
             self._repeats += 1
-            self._last = self._mouth.say(f"{apology} {self.question.prompt}")
+            self._say(f"{apology} {self.question.prompt}")
 
     def close(self) -> None:
         if self.question and self._last.ended is None:
@@ -51,3 +52,7 @@ class Asking:
         if self.question and ended is not None and now_s - self._mouth.clock(ended) > self._question_seconds:
             self.question = None
             self._mouth.say(phrases.DROPPED)
+
+    def _say(self, sentence: str) -> Playback:
+        self._last, self.talked_over = self._mouth.say(sentence), False
+        return self._last

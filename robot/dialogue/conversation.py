@@ -14,7 +14,7 @@ from robot.dialogue.kitchen import Kitchen
 from robot.dialogue.listening import Listener, Speech
 from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Clock, Mouth
-from robot.dialogue.orders import lowers_heat
+from robot.dialogue.orders import forbids, lowers_heat
 from robot.dialogue.responder import Ignored, Responder
 from robot.dialogue.voice import Voice
 from robot.dialogue.work import Work
@@ -81,7 +81,8 @@ class Conversation:
         with self._mouth.holding_events() as events:
             ignored = self._admit(speech, damaged)
             words: dict[str, object] = {"text": transcript.text, "reading": str(speech.understanding)}
-            if ignored in ("talk", "own voice") or not self._awake:
+            is_talk = speech.understanding.verdict == "ignore" and not speech.called and ignored != "cannot"
+            if ignored in ("talk", "own voice") or (ignored and is_talk) or not self._awake:
                 words["private"] = True
             if self._awake:
                 events.insert(
@@ -150,7 +151,7 @@ class Conversation:
 
     def _admit(self, speech: Speech, damaged: bool) -> Ignored | None:
         spotted = any(speech.start_s - _SAME_START_SECONDS <= at < speech.end_s for at in self._stops_s)
-        if speech.reading.control == "stop":
+        if speech.reading.control == "stop" or self._takes_back(speech):
             if not spotted:
                 self._link.stop()
                 self.stop_heard(speech.start_s)
@@ -177,6 +178,13 @@ class Conversation:
             return self._overlapped(speech, speech.overlap, spotted)
         self._overlaps = 0
         return self._responder.respond(speech, unsure=spotted or speech.overlap is not None)
+
+    def _takes_back(self, speech: Speech) -> bool:
+        """Nothing can be picked out of the queue, so "non accendere il forno" stops the arm."""
+        if not self._awake or self._asking.question or speech.reading.commands:
+            return False
+        negations = [part.words for part in speech.reading.left_out if part.reason == "negation"]
+        return any(forbids(words, command) for words in negations for command in self._work.unfinished())
 
     def _wake(self) -> None:
         self._awake, self._active_s = True, self._clock()

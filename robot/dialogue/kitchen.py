@@ -11,6 +11,7 @@ from robot.dialogue import nouns
 from robot.language.words import join_words, split_words
 
 _SURE_LIKENESS, _POSSIBLE_LIKENESS = 0.87, 0.7  # "cavolo" and "tavolo" are 0.83 alike
+_MIN_MISHEARD_LETTERS = 7  # One sound turns a shorter word into another: "miele", "mele".
 _LINKS = frozenset("di d' da a al alla del della dello dei delle per con".split())
 
 
@@ -107,4 +108,5 @@ class Kitchen:
 def _same_size(one: str, other: str) -> bool:
     """A mishearing changes one sound. A diminutive or another grade ("farina 0") names another thing."""
     digits = [re.findall(r"\d+", name) for name in (one, other)]
-    return digits[0] == digits[1] and abs(len(sound(one)) - len(sound(other))) <= 1
+    shorter, longer = sorted(len(sound(name)) for name in (one, other))
+    return digits[0] == digits[1] and shorter >= _MIN_MISHEARD_LETTERS and longer - shorter <= 1

@@ -1,11 +1,16 @@
 """From commands as they were said to commands that the arm can take."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import firmware_bridge as bridge
 from robot.dialogue.contents import MOVES_FOOD, Contents
+from robot.dialogue.kitchen import has_words
 from robot.language.amounts import Amount
 from robot.language.commands import MIXTURE, THING_SLOTS, Command
+
+_FORBIDDING = re.compile(r"\bnon (?:l[oaie] )?(?P<stem>\w{3,}?)[aei]r(?:e|l[oaie]|ci)\b(?P<rest>.*)")
+_NO_THING = re.compile(r"(\W|più|ancora|adesso|ora|subito)*")
 
 
 class NoMixture(Exception):
@@ -24,6 +29,15 @@ def names(command: Command) -> Iterator[tuple[str, str]]:
 
 def lowers_heat(command: Command) -> bool:
     return command.action in ("spegnere", "abbassare")
+
+
+def forbids(text: str, command: Command) -> bool:
+    """Whether a negated order, such as "non accendere il forno", is about this very command."""
+    said = _FORBIDDING.search(text.lower())
+    if not (said and (command.action[:-3] == said["stem"] or command.verb.startswith(said["stem"]))):
+        return False
+    objects = command.object.names if command.object else ()
+    return bool(_NO_THING.fullmatch(said["rest"])) or any(has_words(said["rest"], name) for name in objects)
 
 
 def for_the_arm(commands: Sequence[Command], contents: Contents) -> list[bridge.Command]:

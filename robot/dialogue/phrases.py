@@ -53,7 +53,7 @@ _FAILURES = {
     Result.UNKNOWN_THING: "il braccio non sa dov'è",
     Result.OUT_OF_RANGE: "è fuori dai limiti del braccio",
     Result.CANNOT_MEASURE: "il braccio non sa dosare così",
-    Result.HEAT_IS_OFF: "è tutto spento",
+    Result.HEAT_IS_OFF: "non è acceso",
     Result.NO_TIMER_FREE: "ho finito i timer",
 }
 
@@ -63,7 +63,7 @@ _STOP_WORD = re.compile(
 )
 _INFINITIVES = {"aspettare": "attendere", "grattare": "grattugiare"}
 _FIRST_PERSON = {"togliere": "tolgo", "spegnere": "spengo", "cuocere": "cuocio", "alzare": "aumento"}
-_FROM = ("prendere", "togliere", "separare")
+TAKING_ACTIONS = ("prendere", "togliere", "separare")
 _ONTO = re.compile(r"fuoco|fiamm|gas\b|fornell|piastr|taglier|tavol|spianatoi|vassoi|griglia|piano")
 _BARE_MANNER = re.compile(
     r"\w+mente\b|ben\w*\b|piano|forte|fin[eio]\b|finché|senza|sottil|spesso|veloc|adagio|a |con "
@@ -151,7 +151,7 @@ def _place(command: Command) -> str:
     if command.place is None:
         return ""
     onto = command.action in ("grattare", "stendere") or _ONTO.match(command.place.names[0])
-    return _things(command.place, "da" if command.action in _FROM else "su" if onto else "in")
+    return _things(command.place, "da" if command.action in TAKING_ACTIONS else "su" if onto else "in")
 
 
 def _manner(manner: str) -> str:
@@ -227,12 +227,16 @@ def _task(command: Command) -> str:
     return f"{_infinitive(command.action)} {thing}".strip()
 
 
+def _to(task: str) -> str:
+    return f"{'ad' if task.startswith('a') else 'a'} {task}"
+
+
 def cannot(action: str) -> str:
     return f"Questo braccio non sa {_infinitive(action)}."
 
 
 def failed(command: Command, reason: Result) -> str:
-    return f"Non riesco a {_task(command)}: {_FAILURES.get(reason, 'il braccio ha un guasto')}."
+    return f"Non riesco {_to(_task(command))}: {_FAILURES.get(reason, 'il braccio ha un guasto')}."
 
 
 def unknown_outcome(command: Command) -> str:
@@ -240,11 +244,15 @@ def unknown_outcome(command: Command) -> str:
 
 
 def given_up(*commands: Command) -> str:
-    return f"Rinuncio a {listing([_task(command) for command in commands])}."
+    return f"Rinuncio {_to(listing([_task(command) for command in commands]))}."
 
 
 def timer_rang(command: Command) -> str:
     return f"Tempo scaduto {_things(command.object, 'per')}".strip() + "."
+
+
+def unknown_contents(appliance: str) -> str:
+    return f"Non so che cosa c'è {definite(appliance, 'in')}."
 
 
 def contents(vessel: str, inside: Mapping[str, bool]) -> str:

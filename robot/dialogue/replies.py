@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from robot.dialogue.kitchen import has_words
+from robot.dialogue.nouns import is_appliance, is_vessel
 from robot.language.amounts import guess_slot
 from robot.language.steps import AMOUNT_READERS
 from robot.language.words import is_mark, join_words, split_words
@@ -18,6 +19,7 @@ _OPENING = _CORRECTING | {"sì", "si", "ok", "pure"}
 _ARTICLE = re.compile(r"il|lo|la|l'|i|gli|le|un|uno|una|un'|quest[oaie']|quel|quell[oaie']|quei|quegli")
 _PLACE = re.compile(r"in|su|dentro|sopra|a|da|(ne|su|a|da)(l|llo|lla|ll'|i|gli|lle)")
 _INTO = re.compile(r"su|dentro|sopra|(ne|su)(l|llo|lla|ll'|i|gli|lle)")
+_FROM = re.compile(r"da(l|llo|lla|ll'|i|gli|lle)?")
 _WITH = re.compile(r"con|col|coi")
 _OF = re.compile(r"di|d'|de(l|llo|lla|ll'|i|gli|lle)")
 # No name holds one of these, so a reply that does is talk.
@@ -25,16 +27,22 @@ _NOT_IN_NAMES = frozenset(
     "è era sono sei ho hai ha hanno abbiamo c' che chi cosa come dove quando quanto perché non no sì "
     "si mi ti ci vi ne me te io tu lui lei noi voi mio mia tuo tua so sai boh mah ciao grazie niente "
     "nulla attimo momento lì là qui qua così sempre mai già poi dopo prima ora oggi ieri domani va "
-    "bene ok ma però anche se vuoi".split()
+    "bene ok ma però anche se vuoi più meno metà doppio tra fra".split()
 )
-_AROUND_AMOUNT = re.compile(r"[,aeo]|per|di|d'|circa|almeno|altr[aei']|buon[aei]|diciamo|direi|qualche")
+_AROUND_AMOUNT = re.compile(
+    r"[,aeo]|per|di|d'|circa|almeno|solo|soltanto|altr[aei']|buon[aei]|diciamo|direi|qualche"
+)
 _ORDINALS = ("prim", "second", "terz", "quart")
+_IN = r"(?:dentro )?(?:in |(?:ne|su|a)(?:l |llo |lla |ll'))"
+_WHAT = r"(?:che cosa|cosa|cos'|che) ?"
+_IS_THERE = r"(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:messo|aggiunto))"
 _CONTENTS = re.compile(
     # From the start: "togli la torta che ho messo nel forno" is an order.
-    r"(?:(?:e|ma|ok|ora|adesso|scusa|senti|dimmi|dirmi|dire|mi|ti|dici|sai|puoi|ricordi|ricordami) )*"
-    r"(?:che cosa|cosa|cos'|che) ?(?:c'è|c'e|ce|ci sta|(?:hai|ho|abbiamo) (?:già )?(?:messo|aggiunto)) "
-    r"(?:dentro|(?:dentro )?(?:in |(?:ne|su|a)(?:l |llo |lla |ll')|il |la |lo |l')(.{1,60}))$"
+    r"(?:(?:e|ma|ok|scusa|senti|dimmi|dirmi|dire|mi|ti|dici|sai|puoi|ricordi|ricordami) )*"
+    rf"(?:{_WHAT}(?:{_IS_THERE}|contiene) (?:dentro|(?:{_IN}|(?:dentro )?(?:il |la |lo |l'))(.{{1,60}}))"
+    rf"|{_IN}(.{{1,60}}?) {_WHAT}{_IS_THERE})"
 )
+_SO_FAR = frozenset("ora adesso finora già ormai".split())
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,14 @@ class Reply:
     things: tuple[str, ...] = ()
     amount: tuple[str, ...] = ()
     marked: bool = False  # by an article or a preposition, as an answer would be
+    source: bool = False  # "dalla padella"
 
 
 def asked_vessel(text: str) -> str | None:
     """The vessel in "cosa c'è nella ciotola?"; empty for a bare "cosa c'è dentro?"."""
-    match = _CONTENTS.match(join_words(split_words(text)))
-    return (match[1] or "") if match else None
+    words = [word for word in split_words(text) if word not in _SO_FAR and not is_mark(word)]
+    match = _CONTENTS.fullmatch(join_words(words))
+    return (match[1] or match[2] or "") if match else None
 
 
 def _opening(text: str) -> set[str]:
@@ -64,6 +74,15 @@ def is_correction(text: str) -> bool:
 
 def may_be_correction(text: str) -> bool:
     return bool(_opening(text) & _CORRECTING)
+
+
+def declines(text: str) -> bool:
+    """Like "non accenderlo" or "no, non così"."""
+    return bool(re.match(r"((ma|eh|ah|oh|però),? )?(no|non|anzi)\b", join_words(split_words(text))))
+
+
+def missed_the_question(text: str) -> bool:
+    return bool(re.search(r"\bnon (ti )?ho (capito|sentito)\b", join_words(split_words(text))))
 
 
 def is_hedged(text: str) -> bool:
@@ -96,7 +115,7 @@ def read_reply(words: list[str]) -> Reply | None:
     slot = "place" if _PLACE.fullmatch(words[0]) else "tool" if _WITH.fullmatch(words[0]) else ""
     marked = bool(slot or _ARTICLE.fullmatch(words[0]))
     things = _read_things(words)
-    return Reply(slot, things, marked=marked) if things else None
+    return Reply(slot, things, marked=marked, source=bool(_FROM.fullmatch(words[0]))) if things else None
 
 
 def _dosed(words: list[str]) -> bool:
@@ -114,7 +133,16 @@ def _read_amount(slot: str, words: list[str]) -> Reply | None:
     if slot != "quantity" or cut is None or guess_slot(words[cut:]):
         return Reply(slot, amount=tuple(words))
     things = _read_things(words[cut + 1 :])
-    return Reply(slot, things, tuple(words[:cut]), marked=True) if things else None
+    return (
+        Reply(slot, things, tuple(words[:cut]), marked=True) if things and is_one_dose(words[:cut]) else None
+    )
+
+
+def is_one_dose(words: Sequence[str]) -> bool:
+    """The reader of quantities would pass over the end of "trecento grammi nella padella"."""
+    read = AMOUNT_READERS["quantity"]
+    end = next(count for count in range(1, len(words) + 1) if read(words[:count]) == read(words))
+    return all(map(_AROUND_AMOUNT.fullmatch, words[end:]))
 
 
 def _belongs_to_amount(word: str) -> bool:
@@ -135,7 +163,10 @@ def _read_things(words: list[str]) -> tuple[str, ...]:
             or any(map(_ARTICLE.fullmatch, part))
         ):
             return ()
-        if any(map(_INTO.fullmatch, part)):  # "padella sul fuoco" is an order
+        last = part[-1]
+        if any(map(_INTO.fullmatch, part)) or ("in" in part and (is_vessel(last) or is_appliance(last))):
+            return ()  # "padella sul fuoco" is an order
+        if last.isalpha() and AMOUNT_READERS["quantity"]([last]).value is not None:  # "alle otto"
             return ()
         things.append(join_words(part))
     return tuple(things)

@@ -9,12 +9,12 @@ from robot.dialogue.asking import Asking
 from robot.dialogue.listening import Speech
 from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Mouth
-from robot.dialogue.nouns import is_appliance, is_plain_name, is_table
+from robot.dialogue.nouns import is_appliance, is_mixture, is_plain_name, is_table
 from robot.dialogue.orders import NoMixture
 from robot.dialogue.questions import Draft, Question, next_question
-from robot.dialogue.replies import asked_vessel, may_be_correction
+from robot.dialogue.replies import asked_vessel, declines, may_be_correction, missed_the_question
 from robot.dialogue.work import Work
-from robot.language.commands import HAZARDOUS_ACTIONS
+from robot.language.commands import HAZARDOUS_ACTIONS, HEAT_ACTIONS
 
 # Why an utterance changed nothing. The words of the first two were not meant for the assistant.
 Ignored = Literal[
@@ -38,8 +38,8 @@ class Responder:
     def respond(self, speech: Speech, unsure: bool) -> Ignored | None:
         """If `unsure`, nothing moves without a read-back."""
         control = speech.reading.control if speech.credible else None
-        if (vessel := asked_vessel(speech.understanding.text)) is not None:
-            self._tell_contents(vessel)
+        if contents := self._contents(asked_vessel(speech.understanding.text)):
+            self._mouth.say(contents)
         elif self._asking.question:
             return self._reply(self._asking.question, speech, unsure)
         elif speech.is_order:
@@ -54,14 +54,22 @@ class Responder:
 
     def order(self, speech: Speech, unsure: bool, keeps_stop: bool = False) -> None:
         heard, replaced = speech.understanding, self._asking.draft
+        self._asking.close()
         if replaced and not may_be_correction(heard.text):
             self._memory.keep(replaced)  # The cook goes on as if it had been done.
-        self._asking.close()
+            self._warn_of_heat(replaced, speech)
         # Odd amounts are not carried over: they are looked for again once the commands are complete.
         gate_doubts = not heard.doubts or bool({"unsure", "partial"} & set(heard.doubts))
         unsure = unsure or speech.led_in or (heard.verdict == "ask" and gate_doubts)
         reading = heard.reading
         self._advance(Draft(heard.text, reading.commands, unsure, reading.left_out, keeps_stop=keeps_stop))
+
+    def _warn_of_heat(self, replaced: Draft, speech: Speech) -> None:
+        """Unless the new order is about heat too, the cook may count on an oven that was never switched."""
+        heat = HEAT_ACTIONS | {"spegnere"}
+        lost = [command for command in replaced.commands if command.action in heat]
+        if lost and not any(command.action in heat for command in speech.reading.commands):
+            self._mouth.say(phrases.given_up(*lost))
 
     def _pass_over(self, speech: Speech) -> Ignored:
         heard, reading = speech.understanding, speech.reading
@@ -73,7 +81,10 @@ class Responder:
         if reason in phrases.LEFT_OUT and (sure or speech.called):
             self._mouth.say(phrases.LEFT_OUT[reason])
             return "cannot"
-        if speech.called and reason != "negation" and not reading.control:
+        self._asking.talked_over = True
+        if speech.called and (reason == "negation" or reading.control == "no") and not self._asking.question:
+            self._mouth.say(phrases.STILL_WORKING if self._work.busy else phrases.DROPPED)
+        elif speech.called:
             self._asking.apologise()
         elif reason == "talk" and not self._asking.question and self._heard_well(speech):
             self._memory.keep(Draft(heard.text, ()))  # "La panna è in frigo", then "prendila".
@@ -92,8 +103,19 @@ class Responder:
             self.order(speech, unsure or not (speech.has_verb or any(t and not t.implied for t in things)))
         elif control == "no":
             self._refuse(question)
+        elif in_time and not control and missed_the_question(speech.understanding.text):
+            self._asking.repeat()
+        elif in_time and not control and declines(speech.understanding.text):
+            # However it goes on, a later "va bene" must not confirm what was turned down.
+            if question.slot and len(question.options) != 1:
+                self._asking.apologise()
+            else:
+                self._refuse(question)
+            return "talk"
         elif not in_time or not control or verdict == "ignore":
             return self._pass_over(speech)
+        elif control == "sì" and question.draft.hazardous and self._asking.talked_over and not speech.called:
+            self._asking.repeat()
         elif control == "sì" and verdict == "act" and not question.slot:
             self._asking.close()
             self._send(question.draft)
@@ -135,12 +157,19 @@ class Responder:
             working = self._work.busy and not self._work.stopped
             self._mouth.say(phrases.STILL_WORKING if working else phrases.NOTHING_TO_REPEAT)
 
-    def _tell_contents(self, name: str) -> None:
+    def _contents(self, name: str | None) -> str:
+        """Empty unless it is asked about something that holds food: "cosa c'è in tv?" is talk."""
         contents = self._work.contents
-        for vessel in [self._kitchen.thing(name, "place")] if name else contents.mixture():
-            self._mouth.say(phrases.contents(vessel.name, contents.inside(vessel.name)))
-            return
-        self._asking.apologise()
+        if name is None or not (name or contents.mixture()):
+            return ""
+        if is_appliance(name):
+            return phrases.unknown_contents(name) if is_plain_name(name) else ""
+        vessel = self._kitchen.thing(name, "place") if name else contents.mixture()[0]
+        if is_mixture(name):
+            vessel = next(iter(contents.mixture()), vessel)
+        inside = contents.inside(vessel.name)
+        holds_food = inside or not name or self._kitchen.is_vessel(vessel.name)
+        return phrases.contents(vessel.name, inside) if holds_food else ""
 
     def _advance(self, draft: Draft) -> None:
         if question := next_question(draft, self._work.planned(), self._config.limits):

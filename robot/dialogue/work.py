@@ -36,6 +36,9 @@ class Work:
         """What waits behind a timer leaves the arm free."""
         return any(ticket.batch not in self._timers for ticket in self._open.values())
 
+    def unfinished(self) -> list[Command]:
+        return [ticket.command.tag for ticket in self._open.values()]
+
     def next_ring_seconds(self) -> float:
         return min((at for _, at in self._timers.values()), default=math.inf) - self._mouth.clock()
 

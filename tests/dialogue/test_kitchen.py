@@ -159,3 +159,40 @@ def test_an_order_with_a_relative_clause_is_no_question(scene, text):
 
 def test_broccoli_are_no_jug():
     assert (is_vessel("brocca"), is_vessel("broccoli")) == (True, False)
+
+
+def test_a_short_name_is_never_taken_for_another(stage):
+    scene = stage("kitchen: {ingredients: {mele: 1}}")
+    assert (scene.say("prendi il miele", "prendere(miele)"), scene.settle()) == ("Intendi le mele?", [])
+
+
+def test_a_choice_that_sounds_like_talk_is_read_back(listed):
+    listed.say("prendi", "prendere(ciotola)")
+    assert (listed.say("ma prima"), listed.settle()) == ("Prendo la ciotola grande?", [])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Cosa c'è nella ciotola adesso?",
+        "cosa c'è ora nella ciotola",
+        "che cosa hai già messo nella ciotola, finora?",
+        "Nella ciotola, cosa c'è?",
+        "cosa contiene la ciotola",
+    ],
+)
+def test_ways_to_ask_what_is_in_a_vessel(scene, question):
+    scene.say("a", "aggiungere(riso, ciotola)")
+    scene.settle()
+    assert scene.say(question) == "Nella ciotola ho messo riso."
+
+
+def test_it_does_not_call_the_oven_empty(scene):
+    scene.say("a", "mettere(torta, forno)")
+    scene.settle()
+    assert scene.say("cosa c'è nel forno?") == "Non so che cosa c'è nel forno."
+
+
+@pytest.mark.parametrize("talk", ["cosa c'è in tv stasera", "cosa hai messo nella valigia di Anna?"])
+def test_a_question_about_no_vessel_is_talk(scene, talk):
+    assert (scene.say(talk), scene.named("heard")[0].private) == ("", True)

@@ -56,6 +56,8 @@ def test_an_answer_that_the_parser_takes_for_an_order_is_still_an_answer(scene):
         (SALT[1], "A tavola!", 0.9),
         (SALT[1], "Ma il forno?", 0.9),
         ("tagliare(#)", "il tagliere", 0.9),
+        ("accendere(#)", "la ciotola", 0.9),
+        (SALT[1], "dalla ciotola", 0.9),
         ("aspettare(#)", "scusa, un minuto", 0.9),
         (SALT[1], "nella ciotola", 0.2),
         (SALT[1], "non lo so", 0.9),
@@ -77,6 +79,11 @@ def test_a_doubtful_answer_moves_nothing(scene, order, reply, confidence):
     scene.say("fai così", order)
     scene.say(reply, confidence=confidence)
     assert (scene.settle(), scene.state) == ([], "asking")
+
+
+def test_a_counted_food_keeps_its_whole_name(scene):
+    scene.say("prendi", "prendere(#)")
+    assert scene.say("due uova grandi") == "Prendo 2 uova grandi?"
 
 
 def test_a_doubted_order_is_read_back_once_it_is_complete(scene):
@@ -160,6 +167,9 @@ def test_yes_does_not_fill_a_gap(scene):
     ("order", "correction", "done"),
     [
         (MILK[1], "No, trecento.", "aggiungere(300 g, latte, ciotola)"),
+        (MILK[1], "no, un etto e mezzo circa", "aggiungere(150 g, latte, ciotola)"),
+        ("prendere(riso, pentola)", "no, dalla padella", "prendere(riso, padella)"),
+        (MILK[1], "no, cento grammi soltanto", "aggiungere(100 g, latte, ciotola)"),
         (MILK[1], "anzi mezzo litro", "aggiungere(500 ml, latte, ciotola)"),
         ("accendere(forno, 180 gradi)", "No, duecento gradi", "accendere(forno, 200 gradi)"),
         (MILK[1], "no, nella pentola", "aggiungere(200 g, latte, pentola)"),
@@ -179,6 +189,10 @@ def test_a_plain_correction_is_done(scene, order, correction, done, read_as):
     ("order", "correction", "question"),
     [
         (MILK[1], "no, sei", "Aggiungo 6 grammi di latte"),
+        ("prendere(5000 g, farina)", "no, quindici", "Prendo 15 grammi di farina?"),
+        ("prendere(50 g, burro)", "no, mezzo", "Prendo mezzo grammo di burro?"),
+        ("cuocere(ragù, 120 minuti)", "no, dieci", "Cuocio il ragù per 10 minuti?"),
+        (MILK[1], "no, dalla padella", "Aggiungo 200 grammi di latte nella padella?"),
         (MILK[1], "no, novemila", "La dose è insolita. Aggiungo 9 chili di latte"),
         (MILK[1], "no, la panna", "Aggiungo 200 grammi di panna nella ciotola?"),
         (MILK[1], "no, trecento di panna", "Aggiungo 300 grammi di panna nella ciotola?"),
@@ -214,7 +228,7 @@ def test_a_correction_that_takes_a_guess_is_read_back(scene, order, correction, 
 def test_talk_corrects_nothing(scene, order, talk):
     scene.say("fai così", order, "ask")
     assert scene.say(talk) == ""
-    scene.say(*YES)
+    scene.say("robot, sì", "sì")
     assert scene.settle() == [order]
 
 
@@ -251,6 +265,65 @@ def test_only_narration_joins_the_history(scene):
     scene.say("prendila", "prendere(*panna*)")
     assert [turn.text for turn in scene.histories[-1]] == ["la panna è in frigo"]
     assert scene.conversation.expected_words() == ["robot", "panna"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "non metterlo",
+        "ma no, non così",
+        "no, trecento grammi nella padella",
+        "no, trecento grammi farina",
+        "no, trecento grammi di latte in padella",
+        "no, cento grammi in meno",
+        "no, la metà",
+        "no, tra cinque minuti",
+        "no, siamo in quattro",
+    ],
+)
+def test_a_refusal_that_is_only_partly_understood_drops_the_question(scene, words):
+    scene.say(*MILK)
+    assert scene.say(words) == "Allora niente."
+    scene.say("va bene", "sì")
+    assert scene.settle() == []
+
+
+def test_a_cook_who_missed_the_question_or_has_no_answer_hears_it_again(scene):
+    question = scene.say(*MILK)
+    assert scene.say("non ho capito") == question
+    scene.say(*SALT)
+    assert scene.say("non lo so") == "Non ho capito. Dove?"
+
+
+@pytest.mark.parametrize("order", ["accendere(forno)", "tagliare(pane)"])
+def test_a_yes_that_may_answer_someone_else_neither_heats_nor_cuts(scene, order):
+    question = scene.say("fai così", order, "ask")
+    scene.say("vuoi un caffè?")
+    assert (scene.say(*YES), scene.settle()) == (question, [])
+    scene.say(*YES)
+    assert scene.settle() == [order]
+
+
+def test_a_bare_name_answers_and_is_no_order_of_its_own(scene):
+    scene.say("lava", "lavare(#)")
+    assert scene.say("mele", "*prendere*(mele)") == "Lavo le mele?"
+    scene.say("spegni", "spegnere(#)")
+    scene.say("tutto", "*aggiungere*(tutto, #)")
+    assert scene.settle() == ["spegnere(tutto)"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "then", "reply"),
+    [
+        ("spegnere(fuoco)", "prendere(sale)", "Rinuncio a spegnere il fuoco. Prendo il sale."),
+        ("accendere(forno)", "prendere(sale)", "Rinuncio ad accendere il forno. Prendo il sale."),
+        ("accendere(forno)", "accendere(grill)", "Accendo il grill."),
+        ("lavare(riso)", "prendere(sale)", "Prendo il sale."),
+    ],
+)
+def test_it_tells_when_a_question_about_heat_is_passed_over(scene, asked, then, reply):
+    scene.say("fai così", asked, "ask")
+    assert scene.say("fai cosà", then) == reply
 
 
 CONFIG = load_config()

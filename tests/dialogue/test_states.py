@@ -24,7 +24,7 @@ def test_asleep_it_ignores_orders_and_keeps_their_words_private(stage):
 
 
 @pytest.mark.parametrize(
-    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte", "Robotto,"]
+    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte", "Robotti,"]
 )
 def test_its_name_wakes_it_and_leaves_no_trace(stage, call):
     scene = stage(attentive=False)
@@ -387,3 +387,37 @@ def test_asleep_a_missed_utterance_is_only_reported(stage):
     scene = stage(attentive=False)
     scene.conversation.missed()
     assert (scene.settle(), scene.said, len(scene.named("dropped"))) == ([], [], 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "stops"),
+    [
+        ("non accendere il forno", True),
+        ("no, non accenderlo", True),
+        ("non mescolare più", True),
+        ("non accendere la luce", False),
+        ("non salare", False),
+    ],
+)
+def test_forbidding_what_is_under_way_or_queued_stops_the_arm(slow, words, stops):
+    slow.say("accendi il forno", "accendere(forno)")
+    assert slow.say(words, left_out=("negation", words)) == "In pausa." * stops
+    assert slow.finish()[1:] == ["stop" if stops else "accendere(forno)"]
+
+
+def test_called_by_name_it_always_answers(scene):
+    assert scene.say("robot, non salare", left_out=("negation", "non salare")) == "Allora niente."
+    assert scene.say("robot, sì", "sì") == "Non ho capito."
+    assert scene.say("robot, ancora", "ripeti", "ignore") == "Non ho capito."
+
+
+def test_talk_stays_private_whatever_else_is_wrong_with_it(stage):
+    scene, talk = stage(audible=True), "la zia è in ospedale"
+    scene.say(*EGGS, "ask")
+    scene.say(talk, during=(scene.now_s + 0.5, scene.now_s + 3))
+    scene.say(talk, damaged=True)
+    scene.conversation.stop_heard(scene.now_s + 10)
+    scene.say(talk)
+    reasons = [event.details["reason"] for event in scene.named("ignored")]
+    assert reasons == ["overlapped", "damaged", "before the stop"]
+    assert not any("zia" in event.line() for event in scene.events)
