@@ -1,1 +1,19 @@
+import pytest
+
+from tests.rigs.virtual_microphone import VirtualMicrophone
+
 pytest_plugins = ["firmware_bridge.testing.plugin"]
+
+
+@pytest.fixture
+def rig_kind():
+    return VirtualMicrophone
+
+
+@pytest.fixture
+def rig(rig_kind, monkeypatch):
+    """A virtual microphone that this process hears. A module picks another kind by overriding `rig_kind`."""
+    with rig_kind() as rig:
+        for name, value in rig.variables.items():
+            monkeypatch.setenv(name, value)
+        yield rig

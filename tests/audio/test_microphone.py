@@ -12,17 +12,9 @@ import soundfile
 from robot.audio.frames import RATE, Frame
 from robot.audio.microphone import Microphone, MicrophoneBack, MicrophoneLost, list_microphones
 from robot.errors import UserError
-from tests.rigs.virtual_microphone import NAME, VirtualMicrophone
+from tests.rigs.virtual_microphone import NAME
 
 pytestmark = pytest.mark.timeout(90)
-
-
-@pytest.fixture
-def rig(monkeypatch):
-    with VirtualMicrophone() as rig:
-        for name, value in rig.variables.items():
-            monkeypatch.setenv(name, value)
-        yield rig
 
 
 @pytest.fixture

@@ -22,11 +22,8 @@ LONG = "Aggiungo trecento grammi di latte nella ciotola grande, poi mescolo con 
 
 
 @pytest.fixture
-def rig(monkeypatch):
-    with Loopback() as rig:
-        for name, value in rig.variables.items():
-            monkeypatch.setenv(name, value)
-        yield rig
+def rig_kind():
+    return Loopback
 
 
 @pytest.fixture
