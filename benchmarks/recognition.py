@@ -18,6 +18,7 @@ from benchmarks.dialogues import Spoken, all_spoken, read_index
 from benchmarks.human_speech import human_speech
 from benchmarks.word_errors import word_error_percent
 from robot.asr import store
+from robot.asr.engine import Transcript
 from robot.audio.files import read_clip
 from robot.config import Config, load_config
 from robot.evaluation.gold import plain_label
@@ -35,7 +36,7 @@ def with_size(size: str) -> Config:
     return config
 
 
-def peer(folder: Path) -> Callable[[Path], str]:
+def peer(folder: Path) -> Callable[[Path], Transcript]:
     from ctranslate2.converters import TransformersConverter
     from faster_whisper import WhisperModel
 
@@ -43,14 +44,21 @@ def peer(folder: Path) -> Callable[[Path], str]:
         str(folder), quantization="int8"
     )
     model = WhisperModel(str(folder), compute_type="int8", cpu_threads=1)
-    return lambda clip: " ".join(part.text for part in model.transcribe(read_clip(clip), language="it")[0])
+
+    def transcribe(clip: Path) -> Transcript:
+        parts, _ = model.transcribe(read_clip(clip), language="it")
+        return Transcript.typed(" ".join(part.text for part in parts))
+
+    return transcribe
 
 
-def errors_and_time(transcribe: Callable[[Path], str], spoken: Sequence[Spoken]) -> tuple[float, float]:
+def errors_and_time(
+    transcribe: Callable[[Path], Transcript], spoken: Sequence[Spoken]
+) -> tuple[float, float]:
     heard, times_ms = [], []
     for utterance in spoken:
         start = time.process_time()
-        heard.append(transcribe(utterance.clip))
+        heard.append(transcribe(utterance.clip).text)
         times_ms.append(1000 * (time.process_time() - start))
     return word_error_percent([utterance.text for utterance in spoken], heard), statistics.median(times_ms)
 
@@ -61,8 +69,9 @@ def commands(reader: Reader, labels: Path, folder: Path) -> dict[str, float]:
     for rows, dialogue in zip(read_dialogues(labels), read_index(folder).values(), strict=True):
         reader.forget()
         for row, spoken in zip(rows, dialogue, strict=True):
-            heard.append(reader.transcribe(spoken.clip))
-            score += score_line(plain_label(row, labels), str(reader.read(heard[-1])), False)
+            transcript = reader.transcribe(spoken.clip)
+            heard.append(transcript.text)
+            score += score_line(plain_label(row, labels), str(reader.read(transcript)), False)
     return {
         "word_errors": round(word_error_percent([s.text for s in all_spoken(folder)], heard), 1),
         **score.metrics(),

@@ -15,7 +15,6 @@ class Reader:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._history: History = ()
-        self._heard = Transcript.typed("")
 
     @cached_property
     def _interpreter(self) -> Interpreter:
@@ -27,25 +26,21 @@ class Reader:
 
         return open_recogniser(self._config)
 
-    def transcribe(self, recording: Path) -> str:
+    def transcribe(self, recording: Path) -> Transcript:
         from robot.asr.recordings import transcribe_file
 
         self._recogniser.expect(remembered_names(self._history))
-        self._heard = transcribe_file(recording, self._recogniser, self._config.segmenter)
-        return self._heard.text
+        return transcribe_file(recording, self._recogniser, self._config.segmenter)
 
-    def read(self, text: str) -> Understanding:
-        """Text that has just been transcribed is judged with the recogniser's doubts."""
-        transcript = self._heard if text == self._heard.text else Transcript.typed(text)
-        self._heard = Transcript.typed("")
+    def read(self, transcript: Transcript) -> Understanding:
         result = self._interpreter.understand(transcript, self._history)
         if result.text:
             self._history = remember(self._history, result.text, result.accepted.commands)
         return result
 
-    def understand(self, text: str) -> tuple[Reading, bool]:
+    def understand(self, transcript: Transcript) -> tuple[Reading, bool]:
         """What would be done, and whether it would be asked about first."""
-        result = self.read(text)
+        result = self.read(transcript)
         return result.accepted, result.verdict == "ask"
 
     def forget(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.labelled import read_text, unquote
 
@@ -26,7 +27,7 @@ class Step:
     def name(self) -> str:
         return f"{self.speaker}/{self.number}"
 
-    def transcript(self, transcribe: Callable[[Path], str]) -> str:
+    def transcript(self, transcribe: Callable[[Path], Transcript]) -> Transcript:
         if self.recording is None:
             raise UserError(f"there is no {self.number}.wav")
         return transcribe(self.recording)

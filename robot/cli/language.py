@@ -16,6 +16,7 @@ from robot.errors import UserError
 @click.option("--json", "as_json", is_flag=True, help="Add roles, confidence and what was left out.")
 def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
     """Read one utterance a line, and print its commands. A line `---` clears the history."""
+    from robot.asr.engine import Transcript
     from robot.config import load_config
     from robot.reader import Reader
 
@@ -29,7 +30,7 @@ def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
             reader.forget()
             click.echo(line)
             continue
-        result = reader.read(reader.transcribe(Path(line)) if audio and line else line)
+        result = reader.read(reader.transcribe(Path(line)) if audio and line else Transcript.typed(line))
         click.echo(json.dumps(result.as_object(), ensure_ascii=False) if as_json else str(result))
 
 

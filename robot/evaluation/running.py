@@ -7,6 +7,7 @@ from typing import Protocol
 
 from tqdm import tqdm
 
+from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.evaluation.gold import plain_label, score_roles
 from robot.evaluation.official import OfficialRow, official_rows
@@ -16,13 +17,13 @@ from robot.language.commands import Reading
 from robot.language.notation import close_calls
 from robot.sugar import read_corpus
 
-Transcribe = Callable[[Path], str]
+Transcribe = Callable[[Path], Transcript]
 
 
 class Listener(Protocol):
     """The parser and its gate, with their history."""
 
-    def understand(self, text: str) -> tuple[Reading, bool]:
+    def understand(self, transcript: Transcript) -> tuple[Reading, bool]:
         """The reading, and whether the assistant would ask before acting on it."""
 
     def forget(self) -> None:
@@ -77,13 +78,14 @@ def _evaluate_file(path: Path, listener: Listener, transcribe: Transcribe, sugar
     for dialogue in tqdm(dialogues, unit="recipe", disable=None, delay=2, leave=False):
         listener.forget()
         for row, label in dialogue:
-            text = transcribe(recording) if (recording := row.recording(path)) else row.utterance
-            reading, asked = listener.understand(text)
+            recording = row.recording(path)
+            heard = transcribe(recording) if recording else Transcript.typed(row.utterance)
+            reading, asked = listener.understand(heard)
             line = _line(reading, asked)
             score = score_line(label, line, sugar)
             if row.is_annotated:
                 score += score_roles(row.label, reading)
-            outcomes.append(Outcome(f"line {row.line_number}", text, label, line, score, row.tags))
+            outcomes.append(Outcome(f"line {row.line_number}", heard.text, label, line, score, row.tags))
     return Result(tuple(outcomes))
 
 
@@ -94,16 +96,16 @@ def _evaluate_corpus(folder: Path, listener: Listener, transcribe: Transcribe) -
         listener.forget()
         for step in recipe:
             try:
-                text = step.transcript(transcribe)
+                heard = step.transcript(transcribe)
             except UserError as error:
                 skipped.append(f"{step.name}: {error}")
                 continue
-            reading, asked = listener.understand(text)
+            reading, asked = listener.understand(heard)
             line, score = _line(reading, asked), Score()
             if step.label:
                 score = score_line(close_calls(step.label), line, sugar=True)
                 official += official_rows(step.name, step.label, str(reading))
-            outcomes.append(Outcome(step.name, text, step.label, line, score, (step.speaker,)))
+            outcomes.append(Outcome(step.name, heard.text, step.label, line, score, (step.speaker,)))
     if not outcomes:
         raise UserError(f"no recording of {folder} could be transcribed; {skipped[0]}")
     return Result(tuple(outcomes), tuple(official), tuple(skipped))

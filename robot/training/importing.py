@@ -1,13 +1,14 @@
 """Extra training data: a user's own labelled file, or a SUGAR folder."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from robot.errors import UserError
+from robot.evaluation.running import Transcribe
 from robot.labelled import Row, read_dialogues
 from robot.language.annotation import AnnotationError, Clause
 from robot.language.history import MAX_WORDS, History, remember
@@ -36,7 +37,7 @@ class _Entry:
     recording: Path | None
 
 
-def import_dialogues(path: Path, transcribe: Callable[[Path], str]) -> list[Dialogue]:
+def import_dialogues(path: Path, transcribe: Transcribe) -> list[Dialogue]:
     """Logs a warning for each line that cannot be used, and refuses data of which none can."""
     imported = read_data(path, transcribe)
     if not imported.used:
@@ -48,14 +49,14 @@ def import_dialogues(path: Path, transcribe: Callable[[Path], str]) -> list[Dial
     return list(imported.dialogues)
 
 
-def read_data(path: Path, transcribe: Callable[[Path], str]) -> Imported:
+def read_data(path: Path, transcribe: Transcribe) -> Imported:
     recipes = _corpus_entries(path) if path.is_dir() else _file_entries(path)
     entries = [entry for recipe in recipes for entry in recipe]
     recordings = dict.fromkeys(entry.recording for entry in entries if entry.recording)
     heard: dict[Path, str | UserError] = {}
     for recording in tqdm(recordings, desc="Transcribing", unit="file", disable=not recordings):
         try:
-            heard[recording] = transcribe(recording)
+            heard[recording] = transcribe(recording).text
         except UserError as error:
             heard[recording] = error
     faults: list[str] = []

@@ -1,5 +1,6 @@
 import pytest
 
+from robot.asr.engine import Transcript
 from robot.language.notation import read_notation
 
 
@@ -7,9 +8,15 @@ class Echo:
     """Takes each utterance as its own notation, so that a test can dictate the predictions."""
 
     def __init__(self):
-        self.recipes = []
+        self.recipes, self.confidences = [], []
 
-    def understand(self, text):
+    def transcribe(self, path):
+        """The recordings of these tests hold their own words."""
+        return Transcript(path.read_text(), 0.5)
+
+    def understand(self, transcript):
+        text = transcript.text
+        self.confidences.append(transcript.confidence)
         self.recipes[-1].append(text)
         return read_notation(text.removeprefix("? ")), text.startswith("? ")
 

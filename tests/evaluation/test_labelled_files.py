@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -22,7 +21,7 @@ def run(tmp_path, echo):
     def run(content):
         path = tmp_path / "set.tsv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return evaluate(path, echo, Path.read_text)
+        return evaluate(path, echo, echo.transcribe)
 
     return run
 
@@ -83,9 +82,10 @@ def test_a_line_with_no_label_is_nothing_to_do(run, caplog):
     assert "no label on line 1" in caplog.text
 
 
-def test_a_recording_is_transcribed(run, tmp_path):
+def test_a_recording_is_transcribed_and_keeps_the_recogniser_s_doubt(run, echo, tmp_path):
     (tmp_path / "a.wav").write_text("stop")
-    assert run("a.wav\tstop").total.exact == 1
+    assert run("a.wav\tstop\nstop\tstop").total.exact == 2
+    assert echo.confidences == [0.5, 1.0]
 
 
 @pytest.mark.parametrize(

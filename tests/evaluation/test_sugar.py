@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -43,7 +42,7 @@ def download(tmp_path):
 
 @pytest.mark.parametrize("folder", [".", "SUGAR_Corpus", "SUGAR_Corpus/AbC20"])
 def test_the_corpus_is_scored_from_its_recordings(download, echo, folder):
-    result = evaluate(download / folder, echo, Path.read_text)
+    result = evaluate(download / folder, echo, echo.transcribe)
     assert echo.recipes == [[HEARD[n] for n in steps] for steps in ((1, 2, 3), (11, 12, 13))]
     report = json.loads(format_result(result, as_json=True))
     assert (report["utterances"], report["exact"]) == (4, 100)
@@ -60,7 +59,7 @@ def test_the_corpus_is_scored_from_its_recordings(download, echo, folder):
 
 
 def test_the_test_set_gives_predictions(download, echo):
-    lines = format_result(evaluate(download / "Test_Set_SUGAR", echo, Path.read_text)).splitlines()
+    lines = format_result(evaluate(download / "Test_Set_SUGAR", echo, echo.transcribe)).splitlines()
     assert "no labels" in lines[0]
     assert lines[1:] == ["DeF30/1; lavare(riso)", "DeF30/2; -", "DeF30/16; stop"]
     assert echo.recipes == [["lavare(riso)", "-"], ["stop"]]
@@ -80,7 +79,7 @@ def test_bad_folders(tmp_path, echo, labels, heard, cause):
     if labels:
         (tmp_path / "AbC20/AbC20.csv").write_text(labels)
     with pytest.raises(UserError, match=cause):
-        evaluate(tmp_path, echo, Path.read_text)
+        evaluate(tmp_path, echo, echo.transcribe)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import robot.training
+from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines
 from robot.language.annotation import AnnotationError, read_annotation
@@ -15,7 +16,7 @@ def transcribe(path):
     """The recordings of these tests hold their own words."""
     if not path.is_file():
         raise UserError(f"cannot read {path.name}")
-    return path.read_text()
+    return Transcript(path.read_text(), 0.9)
 
 
 def readings(dialogues):

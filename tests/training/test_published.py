@@ -4,6 +4,7 @@ import pytest
 import torch
 from tokenizers import Tokenizer, models
 
+from robot.asr.engine import Transcript
 from robot.evaluation.gold import to_notation
 from robot.evaluation.scores import score_line
 from robot.language.words import split_words
@@ -67,7 +68,9 @@ def test_any_row_of_tokens_gives_a_reading_that_can_be_scored():
 def test_each_system_learns_a_recipe_by_heart(kind, vectors):
     listener = PublishedListener(trained(kind, as_pairs(RECIPE) * 3, vectors, 90))
     for utterance, annotation in RECIPE:
-        assert str(listener.understand(utterance)[0]) == to_notation(annotation.replace(":(", ":metti("))
+        assert str(listener.understand(Transcript.typed(utterance))[0]) == to_notation(
+            annotation.replace(":(", ":metti(")
+        )
 
 
 def test_the_pointer_copies_a_word_that_it_has_never_seen(vectors):
@@ -75,7 +78,10 @@ def test_the_pointer_copies_a_word_that_it_has_never_seen(vectors):
     examples = as_pairs(*([(f"taglia il {food}", f"tagliare:taglia(o={food})")] for food in foods))
     network = trained(MemoryPointer, examples, vectors, 40)
     assert "topinambur" not in network.vocabulary.tokens
-    assert str(PublishedListener(network).understand("taglia il topinambur")[0]) == "tagliare(topinambur)"
+    assert (
+        str(PublishedListener(network).understand(Transcript.typed("taglia il topinambur"))[0])
+        == "tagliare(topinambur)"
+    )
 
 
 def test_a_saved_row_is_loaded_and_not_trained_again(vectors, tmp_path):

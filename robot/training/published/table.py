@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines
 from robot.evaluation.running import Listener, evaluate
@@ -25,8 +26,8 @@ class PublishedListener:
         self._network = network
         self._turns: list[list[str]] = []
 
-    def understand(self, text: str) -> tuple[Reading, bool]:
-        self._turns = [*self._turns[-HISTORY_TURNS:], split_words(text)]
+    def understand(self, transcript: Transcript) -> tuple[Reading, bool]:
+        self._turns = [*self._turns[-HISTORY_TURNS:], split_words(transcript.text)]
         said = join_turns(self._turns)
         return read_tokens(self._network.translate(written_out(said)), said), False
 
@@ -41,10 +42,10 @@ class _ParserListener:
         self._parser, self._remembers = parser, remembers
         self._history: History = ()
 
-    def understand(self, text: str) -> tuple[Reading, bool]:
-        reading = self._parser.parse(text, self._history)
+    def understand(self, transcript: Transcript) -> tuple[Reading, bool]:
+        reading = self._parser.parse(transcript.text, self._history)
         if self._remembers:
-            self._history = remember(self._history, text, reading.commands)
+            self._history = remember(self._history, transcript.text, reading.commands)
         return reading, False
 
     def forget(self) -> None:
