@@ -12,7 +12,7 @@ class Asking:
     def __init__(self, mouth: Mouth, question_seconds: float) -> None:
         self.question: Question | None = None
         self._mouth, self._question_seconds = mouth, question_seconds
-        self._first = self._last = Playback("")
+        self._askings = [Playback("")]  # each time that the question was said
         self._repeats = 0
         self.talked_over = False  # since it was last spoken, so a "sì" may be meant for someone else
 
@@ -22,7 +22,8 @@ class Asking:
 
     def ask(self, question: Question) -> None:
         self.question, self._repeats = question, 0
-        self._first = self._say(question.prompt)
+        self._askings = []
+        self._say(question.prompt)
 
     def repeat(self) -> None:
         if self.question:
@@ -37,22 +38,23 @@ class Asking:
             self._say(f"{apology} {self.question.prompt}")
 
     def close(self) -> None:
-        if self.question and self._last.ended is None:
-            self._mouth.hush()
+        if self.question:
+            for playback in self._askings:
+                self._mouth.hush(playback)
         self.question = None
 
     def was_audible_by(self, time_s: float) -> bool:
         """What is said before a question is spoken does not answer it. With no voice, anything may."""
-        if self._first.started is None:
-            return self._first.ended is not None
-        return self._mouth.clock(self._first.started) <= time_s
+        if self._askings[0].started is None:
+            return self._askings[0].ended is not None
+        return self._mouth.clock(self._askings[0].started) <= time_s
 
     def expire(self, now_s: float) -> None:
-        ended = self._last.ended
+        ended = self._askings[-1].ended
         if self.question and ended is not None and now_s - self._mouth.clock(ended) > self._question_seconds:
             self.question = None
             self._mouth.say(phrases.DROPPED)
 
-    def _say(self, sentence: str) -> Playback:
-        self._last, self.talked_over = self._mouth.say(sentence), False
-        return self._last
+    def _say(self, sentence: str) -> None:
+        self._askings.append(self._mouth.say(sentence))
+        self.talked_over = False

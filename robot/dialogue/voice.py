@@ -33,8 +33,8 @@ class Voice(Protocol):
     def play(self, playback: Playback) -> None:
         """Queue it behind what is being said."""
 
-    def hush(self) -> None:
-        """Break off, and forget what was waiting."""
+    def hush(self, playback: Playback) -> None:
+        """Break it off, or forget it if it was waiting. Other sentences are still said."""
 
     def close(self) -> None: ...
 
@@ -43,7 +43,7 @@ class SilentVoice:
     def play(self, playback: Playback) -> None:
         playback.ended = monotonic()
 
-    def hush(self) -> None:
+    def hush(self, playback: Playback) -> None:
         pass
 
     def close(self) -> None:
@@ -58,6 +58,7 @@ class SpokenVoice:
         self._piper = load_piper(config.piper_voice, config.words_per_minute) if config.piper_voice else None
         self._speaker = Speaker(config.speaker)
         self._waiting: deque[Playback] = deque()
+        self._current: Playback | None = None
         self._changed = threading.Condition()
         self._hushed = threading.Event()
         self._closed = False
@@ -72,16 +73,20 @@ class SpokenVoice:
             self._waiting.append(playback)
             self._changed.notify()
 
-    def hush(self) -> None:
+    def hush(self, playback: Playback) -> None:
         with self._changed:
-            while self._waiting:
-                self._waiting.popleft().ended = monotonic()
-            self._hushed.set()
+            if playback in self._waiting:
+                self._waiting.remove(playback)
+                playback.ended = monotonic()
+            elif playback is self._current:
+                self._hushed.set()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self.hush()
+            for playback in tuple(self._waiting):
+                self.hush(playback)
+            self._hushed.set()
             self._changed.notify()
         self._thread.join(1)
         self._speaker.close()
@@ -94,7 +99,7 @@ class SpokenVoice:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
                 if self._closed:
                     return
-                playback = self._waiting.popleft()
+                playback = self._current = self._waiting.popleft()
                 self._hushed.clear()
             try:
                 self._sound(playback)

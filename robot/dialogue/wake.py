@@ -12,7 +12,7 @@ _GREETING = frozenset(
 _WORD = re.compile(r"[^\W_]+")
 _MAX_GREETINGS = 2
 # "Robot da cucina" is a food processor.
-_NOT_A_CALL = re.compile(r" (da cucina|che|è)\b", re.IGNORECASE)
+_NOT_A_CALL = re.compile(r" (da cucina|è)\b", re.IGNORECASE)
 
 
 def without_name(transcript: Transcript, name: str) -> Transcript | None:

@@ -44,7 +44,7 @@ class Scene:
         playback.ended = -(start_s + self.audible)
         self.playbacks.append(playback)
 
-    def hush(self):
+    def hush(self, playback):
         pass
 
     def understand(self, transcript, history):

@@ -55,12 +55,15 @@ def test_the_sound_falls_within_the_times_that_it_reports(voice):
     assert loud_s[-1] <= playback.ended + CONFIG.voice.echo_seconds
 
 
-def test_hush_breaks_off_and_drops_what_waited(voice):
+def test_hush_breaks_off_or_drops_a_sentence_and_leaves_the_others(voice):
     first, second = Playback(LONG), Playback("Poi taglio.")
     voice.play(first)
     voice.play(second)
+    voice.play(announcement := Playback("Il tempo è scaduto."))
     wait_until(lambda: first.started, "the sentence to start")
-    voice.hush()
+    voice.hush(second)
+    voice.hush(first)
+    wait_until(lambda: announcement.started, "the announcement", 60)
     wait_until(lambda: first.ended, "the sentence to end", 60)
     clip = espeak(LONG, CONFIG.voice.words_per_minute)
     assert first.ended - first.started < len(clip.samples) / clip.rate
