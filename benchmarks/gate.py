@@ -27,7 +27,8 @@ from robot.config import load_config
 from robot.evaluation.gold import plain_label
 from robot.evaluation.scores import score_line
 from robot.labelled import read_dialogues
-from robot.language.gate import Evidence, Gate, decide
+from robot.language.evidence import Evidence
+from robot.language.gate import Gate, decide
 from robot.language.history import History, remember, remembered_names
 from robot.language.interpreter import weigh
 from robot.language.parser import Parser
@@ -98,7 +99,7 @@ def main() -> None:
     print(f"{scored.sum()} utterances, {gated.sum()} gated, in {statistics.median(times_ms):.2f} ms")
     network = np.array([gate.judge(e).correct if e.reading.needs_leave else 0 for e, _ in items])
     rules = {"gate, as set": np.array(acted)}
-    # D_full grows with how much is accepted, so the two are compared where they act on as many right readings.
+    # D_full grows with how much is accepted, so each pair acts on equally many right readings.
     correct = gated & (labels == Label.CORRECT)
     as_set = (rules["gate, as set"] & correct).sum()
     for count in (as_set, *(round(share * correct.sum()) for share in (0.9, 0.95, 0.99))):

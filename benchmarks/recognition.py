@@ -4,6 +4,7 @@
 
 --labels   the labelled set that was spoken
 --kitchen  its spoken dialogues (see dialogues.py) at each SNR in dB; the first is the one for the table
+--unheard  the noises, as the index names them, that the adapter was not trained on
 --noise, --rooms  recordings and impulse responses, in which the real speaker is placed
 """
 
@@ -25,6 +26,8 @@ from robot.evaluation.gold import plain_label
 from robot.evaluation.scores import Score, score_line
 from robot.labelled import read_dialogues
 from robot.reader import Reader
+
+_PEER_SILENCE_MS = 700  # what Home Assistant waits for
 
 
 def with_size(size: str) -> Config:
@@ -63,18 +66,21 @@ def errors_and_time(
     return word_error_percent([utterance.text for utterance in spoken], heard), statistics.median(times_ms)
 
 
-def commands(reader: Reader, labels: Path, folder: Path) -> dict[str, float]:
+def commands(reader: Reader, labels: Path, folder: Path, unheard: Sequence[str]) -> dict[str, float]:
     """As `parse --audio` reads them, with the history's help."""
-    score, heard = Score(), []
+    score, in_unheard, heard = Score(), Score(), []
     for rows, dialogue in zip(read_dialogues(labels), read_index(folder).values(), strict=True):
         reader.forget()
         for row, spoken in zip(rows, dialogue, strict=True):
             transcript = reader.transcribe(spoken.clip)
             heard.append(transcript.text)
-            score += score_line(plain_label(row, labels), str(reader.read(transcript)), False)
+            line = score_line(plain_label(row, labels), str(reader.read(transcript)), False)
+            score += line
+            in_unheard += line if spoken.noise in unheard else Score()
     return {
         "word_errors": round(word_error_percent([s.text for s in all_spoken(folder)], heard), 1),
         **score.metrics(),
+        **({"exact_in_unheard_noises": in_unheard.metrics()["exact"]} if unheard else {}),
     }
 
 
@@ -96,6 +102,7 @@ def main() -> None:
     for name in ("--labels", "--noise", "--rooms"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--kitchen", nargs="+", required=True, metavar="SNR=DIR")
+    parser.add_argument("--unheard", nargs="*", default=[], metavar="NOISE")
     parser.add_argument("--human", type=int, default=100, help="how many of the real speaker's sentences")
     parser.add_argument("--plot", type=Path, default=Path("docs/snr.png"))
     args = parser.parse_args()
@@ -114,10 +121,12 @@ def main() -> None:
                     f"{engine:6}{name:8}{len(spoken):4} clips, WER {errors:5.1f}%, {cpu_ms:5.0f} ms",
                     flush=True,
                 )
-    print("base", commands(Reader(with_size("base")), args.labels, first), flush=True)
+                if (engine, name) == ("peer", "kitchen"):
+                    print(f"behind its end silence, no sooner than {_PEER_SILENCE_MS + cpu_ms:.0f} ms")
+    print("base", commands(Reader(with_size("base")), args.labels, first, args.unheard), flush=True)
     by_snr, reader = {}, Reader(with_size("small"))
     for snr, folder in folders.items():
-        by_snr[snr] = commands(reader, args.labels, folder)
+        by_snr[snr] = commands(reader, args.labels, folder, args.unheard)
         print(f"small at {snr} dB", by_snr[snr], flush=True)
     plot(by_snr, args.plot)
 

@@ -87,6 +87,10 @@ class Reading:
     said_confidence: float = 1.0  # without the choice of what is implied, where several may be right
 
     @property
+    def hazardous(self) -> bool:
+        return any(command.action in HAZARDOUS_ACTIONS for command in self.commands)
+
+    @property
     def needs_leave(self) -> bool:
         """Whether the gate has a say. Stopping is always safe, and so is doing nothing."""
         return bool(self.commands) or self.control not in (None, "stop")

@@ -7,7 +7,8 @@ from robot.asr.engine import Transcript
 from robot.config import Config
 from robot.language.cleanup import clean
 from robot.language.commands import Reading
-from robot.language.gate import Evidence, Gate, decide
+from robot.language.evidence import Evidence
+from robot.language.gate import Gate, decide
 from robot.language.history import History
 from robot.language.limits import doubts
 from robot.language.parser import Parser

@@ -33,6 +33,10 @@ _COLD_APPLIANCE = re.compile(
     r"frull|blender|impastatrice|planetaria|mixer|minipimer|robot|cappa|luce|frust|sbattitore|trita|timer"
     r"|bilancia|gelatiera|centrifuga|affettatrice"
 )
+_HEAT = re.compile(
+    r"fu?oc|fiamm|gas|forn|grill|piastr|induzion|calor|temperatur|termostat|potenza|microonde|friggitric"
+    r"|padell|pentol|tegam|casseruol"
+)
 _OVEN = re.compile(r"forno|grill")
 
 
@@ -103,7 +107,12 @@ def _odd_duration(command: Command, limits: LimitsConfig) -> bool:
 
 
 def _implies_heat(command: Command) -> bool:
-    """No verb asked for heat, or "accendi" did not say what. "Falle cuocere" says enough."""
+    """No verb asked for heat, "accendi" did not say what, or "alza" named no heat.
+
+    "Falle cuocere" says enough.
+    """
+    if command.action == "alzare":  # An arm that knows no such thing turns up the hob.
+        return not all(map(_HEAT.search, _names(command.object)))
     if command.action == "accendere" and command.object:
         cold = all(map(_COLD_APPLIANCE.search, command.object.names))
         return not cold and (command.object.implied or not command.verb)

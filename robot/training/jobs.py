@@ -118,7 +118,9 @@ class Job:
         spoken = errors.spoken_cases(cases)
         errors.speak_cases(spoken, self.speakers, self.out / "speech")
         heard = [(case, Transcript.typed(case.text)) for case in (*cases, *varied)]
-        heard += errors.hear_cases(spoken, open_recogniser(self.config), self.out / "speech", self.seed)
+        heard += errors.hear_cases(
+            spoken, open_recogniser(self.config), self.out / "speech", self._recorded, self.seed
+        )
         parser, kitchen = Parser(self.config.models.parser), KitchenModel()
         items = [errors.item(case, transcript, parser, kitchen) for case, transcript in heard]
         table = list(filter(None, items))

@@ -13,7 +13,7 @@ from robot.asr.engine import Recogniser, Transcript
 from robot.audio.frames import RATE, to_int16
 from robot.language.annotation import AnnotationError
 from robot.language.commands import Command, Phrase, Reading
-from robot.language.gate import measures
+from robot.language.evidence import measures
 from robot.language.history import History, remember, remembered_names
 from robot.language.interpreter import weigh
 from robot.language.kitchen_model import KitchenModel
@@ -21,12 +21,12 @@ from robot.language.parser import Parser
 from robot.training.alignment import align
 from robot.training.gate.classifier import Item, Label
 from robot.training.rewriting import Dialogue
-from robot.training.speech.acoustics import in_kitchen, other_speaker
+from robot.training.speech.acoustics import Recorded, in_kitchen, other_speaker
 from robot.training.speech.synthesis import Speaker, speak_all
 
 _MAX_SPOKEN_WORDS = 14
 _TALK_ONE_IN = 3
-_TAKES = {"kokoro": 3, "espeak": 1}
+_TAKES = {"kokoro": 2, "espeak": 1}
 # Here the vessel, the food in it and the mixture are equally right.
 _FREE_SLOTS = {"aggiungere": "place", "grattare": "place"} | dict.fromkeys(
     ("mescolare", "impastare", "cuocere", "coprire", "scoprire"), "object"
@@ -79,7 +79,7 @@ def speak_cases(spoken: Sequence[Case], speakers: Mapping[str, Speaker], folder:
 
 
 def hear_cases(
-    spoken: Sequence[Case], recogniser: Recogniser, folder: Path, seed: int
+    spoken: Sequence[Case], recogniser: Recogniser, folder: Path, recorded: Recorded, seed: int
 ) -> Iterator[tuple[Case, Transcript]]:
     rng = np.random.default_rng(seed)
     for case in tqdm(spoken, "recognising", mininterval=10):
@@ -87,7 +87,8 @@ def hear_cases(
         for voice, takes in _TAKES.items():
             speech = soundfile.read(folder / f"{_clip_name(voice, case)}.flac", dtype="float32")[0]
             for _ in range(takes):
-                heard = in_kitchen(np.pad(other_speaker(speech, rng), (RATE * 3 // 10, RATE // 5)), rng)
+                framed = np.pad(other_speaker(speech, rng), (RATE * 3 // 10, RATE // 5))
+                heard = in_kitchen(framed, rng, recorded)
                 yield case, recogniser.transcribe(to_int16(heard))
                 recogniser.reset()
 

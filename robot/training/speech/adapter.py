@@ -34,6 +34,8 @@ _NOISE_SHARE = 0.04
 _SNR_RANGE_DB = (-2, 16)
 _VOICE_WEIGHTS = {"kokoro": 4, "piper": 1, "espeak": 1}
 _FEATURE_WEIGHT = 8.0
+# Part of the way back to the published weights, real voices are heard better, and kitchens as well.
+_KEPT_SHARE = 0.65
 _NO_TARGET = -100
 
 
@@ -121,6 +123,7 @@ def train_adapter(
             ),
         )
         arrays = {name: part.detach().half().numpy() for name, part in parts.items()}
+        arrays |= {name: array * _KEPT_SHARE for name, array in arrays.items() if name.endswith(".up")}
         path.parent.mkdir(parents=True, exist_ok=True)
         np.savez_compressed(path, allow_pickle=False, tokens=np.array(tokens, np.int32), **arrays)
 
