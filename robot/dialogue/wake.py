@@ -6,11 +6,18 @@ from dataclasses import replace
 from robot.asr.engine import Transcript
 from robot.dialogue.kitchen import sound
 
-_GREETING = frozenset(
-    "ehi hey ei e eh ehm oh o ok okay ciao senti scusa allora dai buongiorno buonasera".split()
+# What may come before a name that is being called: interjections, greetings, courtesies and turn openers.
+# An article may not: "il robot" is talk about it.
+_LEAD_IN = re.compile(
+    r"(?:(?:ehi|hey|ei|e|ehm?|oh?|ah|ehi ?là|uè|ok|okay|ciao|salve|pronto|buon ?(?:giorno|dì|pomeriggio)"
+    r"|buona ?sera|(?:senti|ascolta|guarda)(?: ?mi| un po| qua| qui)?|scusa(?: ?mi)?"
+    r"|per (?:favore|piacere|cortesia)|ti prego|grazie|allora|dunque|quindi|insomma|ora|adesso|mo|poi"
+    r"|intanto|ecco(?:mi|ci)?|dai|su|forza|coraggio"
+    r"|avanti|presto|(?:va )?bene|vabbè|benissimo|perfetto|bravo|sveglia|caro)\W+){0,2}",
+    re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W_]+")
-_MAX_GREETINGS = 2
+_MAX_LEAD_IN_WORDS = 5
 # "Robot da cucina" is a food processor.
 _NOT_A_CALL = re.compile(r" (da cucina|è)\b", re.IGNORECASE)
 
@@ -32,14 +39,14 @@ def without_name(transcript: Transcript, name: str) -> Transcript | None:
 
 def _after_name(text: str, name: str) -> str | None:
     words = list(_WORD.finditer(text[:200]))
-    for first in range(min(_MAX_GREETINGS + 1, len(words))):
+    for first, word in enumerate(words[: _MAX_LEAD_IN_WORDS + 1]):
+        if not _LEAD_IN.fullmatch(text[words[0].start() : word.start()]):
+            continue
         # A recogniser may split the name in two.
         for last in words[first : first + len(name.split()) + 1]:
-            if _sounds_like(text[words[first].start() : last.end()], name):
+            if _sounds_like(text[word.start() : last.end()], name):
                 rest = text[last.end() :]
                 return None if _NOT_A_CALL.match(rest) else rest.lstrip(" ,.;:!?'…-")
-        if words[first][0].lower() not in _GREETING:
-            break
     return None
 
 

@@ -24,7 +24,19 @@ def test_asleep_it_ignores_orders_and_keeps_their_words_private(stage):
 
 
 @pytest.mark.parametrize(
-    "call", ["Robot,", "robot", "Ehi robot,", "Robò,", "Ro bot", "Robbot!", "ok, robotte", "Robotti,"]
+    "call",
+    [
+        "Robot,",
+        "robot",
+        "Ehi robot,",
+        "Robò,",
+        "Ro bot",
+        "Robbot!",
+        "ok, robotte",
+        "Robotti,",
+        "Per piacere, robot,",
+        "Dunque, senti un po' robot",
+    ],
 )
 def test_its_name_wakes_it_and_leaves_no_trace(stage, call):
     scene = stage(attentive=False)
@@ -33,7 +45,18 @@ def test_its_name_wakes_it_and_leaves_no_trace(stage, call):
 
 
 @pytest.mark.parametrize(
-    "text", ["il robot prende", "roba buona", "Roberto, vieni", "robot da cucina nuovo", "robusto", "robiola"]
+    "text",
+    [
+        "il robot prende",
+        "guarda il robot",
+        "ho visto robot",
+        "ora il robot gira",
+        "roba buona",
+        "Roberto, vieni",
+        "robot da cucina nuovo",
+        "robusto",
+        "robiola",
+    ],
 )
 def test_words_like_its_name_do_not_wake_it(stage, text):
     scene = stage(attentive=False)
