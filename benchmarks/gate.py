@@ -86,9 +86,10 @@ def main() -> None:
             and decide(gate.judge(evidence), evidence.reading, settings, evidence.agreement) == "act"
         )
         times_ms += [1000 * (time.process_time() - start)] if evidence.reading.needs_leave else []
-    # A stop is never gated, so it is left out. Talk that is read as talk is a correct reject.
-    scored = np.array([evidence.reading.control != "stop" for evidence, _ in items])
-    gated = np.array([evidence.reading.needs_leave for evidence, _ in items])
+    # A stop is never gated, and "sì" and "no" move nothing unless a question is open, so they are left out.
+    # Talk that is read as talk is a correct reject.
+    scored = np.array([evidence.reading.control not in ("stop", "sì", "no") for evidence, _ in items])
+    gated = scored & np.array([evidence.reading.needs_leave for evidence, _ in items])
     labels = np.array(
         [
             Label.WRONG_MEANING if label == Label.CORRECT and not e.reading.needs_leave else label
@@ -98,7 +99,7 @@ def main() -> None:
     plain = np.array([e.transcript.confidence * e.reading.confidence for e, _ in items])
     print(f"{scored.sum()} utterances, {gated.sum()} gated, in {statistics.median(times_ms):.2f} ms")
     network = np.array([gate.judge(e).correct if e.reading.needs_leave else 0 for e, _ in items])
-    rules = {"gate, as set": np.array(acted)}
+    rules = {"gate, as set": gated & np.array(acted)}
     # D_full grows with how much is accepted, so each pair acts on equally many right readings.
     correct = gated & (labels == Label.CORRECT)
     as_set = (rules["gate, as set"] & correct).sum()
