@@ -8,7 +8,7 @@ segmenter:
   vad_aggressiveness: 2      # WebRTC VAD: 0 lets most through, 3 least
   margin_db: 5               # how far above the noise speech must be to go on; twice this to start
   pre_roll_seconds: 0.3      # audio kept from before speech starts
-  pause_seconds: 0.12        # silence after which recognition starts
+  pause_seconds: 0.16        # silence after which recognition starts
   end_silence_seconds: 0.48  # silence that ends an utterance; raise it if you pause mid-sentence
   unfinished_seconds: 1.2    # more silence allowed after words like "metti il sale nella…"
   max_seconds: 12            # longer utterances are cut

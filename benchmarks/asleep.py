@@ -2,7 +2,7 @@
 
     python -m benchmarks.asleep --names DIR --talk FILE --noise DIR --rooms DIR
 
---names  benchmarks/sets/names.txt, spoken as dialogues (see dialogues.py)
+--names  benchmarks/sets/calls.txt, spoken as dialogues (see dialogues.py)
 --talk   lines of talk, which espeak-ng speaks in the rooms and noises at 15 dB
 """
 

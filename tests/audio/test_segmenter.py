@@ -169,7 +169,7 @@ def test_the_pause_comes_early_and_has_the_final_samples(say):
     assert np.array_equal(pause.utterance.samples, end.utterance.samples)
     spoken_until_s = 1 + len(speech) / RATE
     assert (end.utterance.start_s, end.utterance.end_s) == pytest.approx((1, spoken_until_s), abs=0.08)
-    assert (pause_s - end.utterance.end_s, end_s - end.utterance.end_s) == pytest.approx((0.12, 0.48))
+    assert (pause_s - end.utterance.end_s, end_s - end.utterance.end_s) == pytest.approx((0.16, 0.48))
 
 
 def test_every_piece_of_an_endless_sentence_is_flagged(say):
