@@ -165,11 +165,13 @@ class Loop:
 
     def _in_bursts(self, sounds: Iterable[Sound]) -> Iterator[Sound]:
         """While nobody speaks, lets a few frames gather: waking for each one costs more than hearing it."""
-        asked_at = time.monotonic()
+        asked_at, gathered_until_s = time.monotonic(), 0.0
         for sound in sounds:
-            caught_up = time.monotonic() - asked_at > FRAME_SECONDS / 10
-            if caught_up and isinstance(sound, Frame) and not self.segmenter.in_utterance:
+            idle = time.monotonic() - asked_at > FRAME_SECONDS / 10 and not self.segmenter.in_utterance
+            # On a busy core any frame may seem awaited, so each rest needs more audio than it lasts.
+            if idle and isinstance(sound, Frame) and sound.time_s > gathered_until_s:
                 self.clock.reached(sound.time_s + FRAME_SECONDS)
+                gathered_until_s = sound.time_s + _GATHER_SECONDS + FRAME_SECONDS / 2
                 time.sleep(_GATHER_SECONDS)
             yield sound
             asked_at = time.monotonic()

@@ -20,6 +20,15 @@ _CALL_LOG_PROB = -0.3
 _GREETINGS = ("", "ehi ", "ok ", "ciao ", "senti ", "allora ")
 
 
+def _prefixes(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(text[:length] for text in texts for length in range(3, len(text) + 1))
+
+
+# A missed stop is worse than a needless one. The gift lasts only while a text may still be a stop word alone.
+_STOP_PREFIXES = _prefixes(f"^ {word} $" for word in ("stop", "fermo", "fermati", "basta", "alt"))
+_STOP_GIFT_NATS = 4.0
+
+
 class Spelling(NamedTuple):
     text: str = "^ "
     key: int = _START
@@ -31,11 +40,8 @@ class Spelling(NamedTuple):
         `characters` is about the length of the utterance so far, and the same for all rivals.
         """
         floor = -_PENALTY_LIMIT - _PENALTY_LIMIT_A_CHARACTER * characters
-        return max(self.bonus, floor) + math.log1p(math.exp(-abs(self.bonus - floor)))
-
-
-def _prefixes(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset(text[:length] for text in texts for length in range(3, len(text) + 1))
+        gift = _STOP_GIFT_NATS if len(self.text) >= len("^ st") and self.text in _STOP_PREFIXES else 0
+        return gift + max(self.bonus, floor) + math.log1p(math.exp(-abs(self.bonus - floor)))
 
 
 class Expectation:

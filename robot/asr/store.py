@@ -57,10 +57,9 @@ def fault(config: Config, checksums: bool = False) -> str | None:
 
 def _has_other_adapter(config: Config) -> bool:
     """Such a model still works, so an upgrade on a board with no network never leaves it deaf."""
-    manifest = model_folder(config) / _MANIFEST
-    return config.recogniser.engine == "whisper" and json.loads(manifest.read_bytes())["recipe"] != _recipe(
-        config
-    )
+    if config.recogniser.engine != "whisper":
+        return False
+    return bool(json.loads((model_folder(config) / _MANIFEST).read_bytes())["recipe"] != _recipe(config))
 
 
 def require(config: Config, checksums: bool = False) -> Path:

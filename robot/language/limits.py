@@ -37,6 +37,10 @@ _HEAT = re.compile(
     r"fu?oc|fiamm|gas|forn|grill|piastr|induzion|calor|temperatur|termostat|potenza|microonde|friggitric"
     r"|padell|pentol|tegam|casseruol"
 )
+# With an oven for its object, the parser takes almost any verb for one of these: "apri il forno".
+_SWITCHES_ON = re.compile(
+    r"(pre)?(ri)?(acce[ns]|scald|avvi|azion|attiv|attacc|partir|impost|port|mett|regol|appicc|add[uù]m|impi[sz])"
+)
 _OVEN = re.compile(r"forno|grill")
 
 
@@ -115,5 +119,5 @@ def _implies_heat(command: Command) -> bool:
         return not all(map(_HEAT.search, _names(command.object)))
     if command.action == "accendere" and command.object:
         cold = all(map(_COLD_APPLIANCE.search, command.object.names))
-        return not cold and (command.object.implied or not command.verb)
+        return not cold and (command.object.implied or not _SWITCHES_ON.match(command.verb))
     return command.action in ("accendere", "cuocere") and not command.verb

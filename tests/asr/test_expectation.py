@@ -50,3 +50,12 @@ def test_other_subjects_are_left_to_the_recogniser():
     ]
     assert abs(rivals[0].bonus - rivals[1].bonus) > 0.5
     assert rivals[0].bounded_bonus(45) == pytest.approx(rivals[1].bounded_bonus(45), abs=0.01)
+
+
+def test_a_stop_word_said_alone_beats_the_kitchen_word_that_it_sounds_like():
+    expectation = Expectation(KITCHEN, "robot")
+    expectation.expect(["pasta", "forno"])
+    for stop, other in [("basta", "pasta"), ("fermo", "forno"), ("stop", "scopri"), ("alt", "alza")]:
+        assert spelt(expectation, stop).bounded_bonus(5) > spelt(expectation, other).bounded_bonus(5) + 1
+    order, misheard = (spelt(expectation, f"{word} in pentola") for word in ("pasta", "basta"))
+    assert order.bounded_bonus(16) > misheard.bounded_bonus(16)

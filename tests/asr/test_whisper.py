@@ -108,8 +108,12 @@ def test_a_tone_falls_in_its_mel_band():
 
 def test_the_kitchen_model_prefers_real_words():
     model = KitchenModel()
-    for real, misheard in [("mortaio", "mortardo"), ("cucchiai", "bicchiai"), ("padella", "padela")]:
-        assert model.word_surprises(["nel", real])[1] < model.word_surprises(["nel", misheard])[1]
+    for before, real, misheard in [
+        ("nel", "mortaio", "mortardo"),
+        ("due", "cucchiai", "bicchiai"),
+        ("in", "padella", "padela"),
+    ]:
+        assert model.word_surprises([before, real])[1] < model.word_surprises([before, misheard])[1]
 
 
 def test_a_folder_built_with_an_earlier_adapter_still_hears_until_it_is_fetched_anew(

@@ -68,3 +68,16 @@ def test_half_an_order_is_a_doubt_and_no_order_is_none():
         "partial",
     )
     assert doubts(Reading(left_out=left_out), LIMITS) == ()
+
+
+@pytest.mark.parametrize(
+    ("verb", "thing", "asks"),
+    [
+        *((verb, "forno", False) for verb in ("accendi", "preriscaldare", "porta", "riaccendilo", "partire")),
+        *((verb, "forno", True) for verb in ("apri", "pulisci", "svuota", "")),
+        ("aziona", "frullatore", False),
+    ],
+)
+def test_only_a_verb_for_switching_on_lights_anything_unasked(verb, thing, asks):
+    reading = Reading((Command("accendere", verb, object=Phrase((thing,))),))
+    assert doubts(reading, LIMITS) == (("implied_heat",) if asks else ())
