@@ -11,7 +11,7 @@ def rig_kind():
 
 
 @pytest.fixture
-def rig(rig_kind, monkeypatch):
+def microphone_rig(rig_kind, monkeypatch):
     """A virtual microphone that this process hears. A module picks another kind by overriding `rig_kind`."""
     with rig_kind() as rig:
         for name, value in rig.variables.items():

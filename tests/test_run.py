@@ -100,7 +100,7 @@ def test_stop_does_not_wait_for_a_stuck_recogniser(tmp_path):
     config, events, stopped = load_config(), [], threading.Event()
     recogniser = open_recogniser(config)
     transcribe = recogniser.transcribe
-    recogniser.transcribe = lambda samples: stopped.wait(30) and transcribe(samples)
+    recogniser.transcribe = lambda *asked: stopped.wait(30) and transcribe(*asked)
 
     def emit(event):
         events.append(event)

@@ -28,8 +28,8 @@ def first(stream, kind):
     return next(item for item in stream if isinstance(item, kind))
 
 
-def assert_hears(rig, stream, tone):
-    player = rig.play(tone, wait=False)
+def assert_hears(microphone_rig, stream, tone):
+    player = microphone_rig.play(tone, wait=False)
     loud = (item.samples for item in stream if isinstance(item, Frame) and item.samples.std() > 5000)
     spectra = np.abs(np.fft.rfft(list(itertools.islice(loud, 10)))).mean(axis=0)
     player.terminate()
@@ -38,12 +38,12 @@ def assert_hears(rig, stream, tone):
 
 
 @pytest.mark.parametrize("name", ["default", "cucina"])
-def test_hears_the_named_device(rig, tone, name):
+def test_hears_the_named_device(microphone_rig, tone, name):
     with Microphone(name) as microphone:
-        assert_hears(rig, iter(microphone), tone)
+        assert_hears(microphone_rig, iter(microphone), tone)
 
 
-def test_a_device_that_has_only_44_khz_stereo(rig, tone, monkeypatch):
+def test_a_device_that_has_only_44_khz_stereo(microphone_rig, tone, monkeypatch):
     # PulseAudio takes any format, so the refusal is added in front of it.
     def choosy(self, rate, channels, *args, real=pyaudio.PyAudio.open, **kwargs):
         if (rate, channels) != (44_100, 2):
@@ -52,23 +52,25 @@ def test_a_device_that_has_only_44_khz_stereo(rig, tone, monkeypatch):
 
     monkeypatch.setattr(pyaudio.PyAudio, "open", choosy)
     with Microphone("default") as microphone:
-        assert_hears(rig, iter(microphone), tone)
+        assert_hears(microphone_rig, iter(microphone), tone)
 
 
-def test_a_wrong_name_lists_those_present(rig):
+def test_a_wrong_name_lists_those_present(microphone_rig):
     assert sorted(list_microphones()) == [NAME, "default"]
     with pytest.raises(UserError, match=f"No microphone matches 'Jabra'.*'{NAME}'"), Microphone("Jabra"):
         pass
 
 
-def test_with_no_device_our_line_is_all_that_is_printed(rig):
-    rig.kill()
+def test_with_no_device_our_line_is_all_that_is_printed(microphone_rig):
+    microphone_rig.kill()
     program = (
         "import sys; from robot.audio.microphone import Microphone, UserError\n"
         "try: Microphone('default').__enter__()\n"
         "except UserError as error: sys.exit(str(error))"
     )
-    result = subprocess.run([sys.executable, "-c", program], env=rig.env, capture_output=True, check=False)
+    result = subprocess.run(
+        [sys.executable, "-c", program], env=microphone_rig.env, capture_output=True, check=False
+    )
     assert result.stderr.startswith(b"No microphone found") and result.stderr.count(b"\n") == 1
 
 
@@ -78,7 +80,7 @@ def test_without_pyaudio_the_extra_is_named(monkeypatch):
         pass
 
 
-def test_a_slow_reader_loses_the_oldest_audio_and_is_told(rig):
+def test_a_slow_reader_loses_the_oldest_audio_and_is_told(microphone_rig):
     with Microphone("default", buffer_seconds=0.2) as microphone:
         stream = iter(microphone)
         before = first(stream, Frame)
@@ -90,24 +92,24 @@ def test_a_slow_reader_loses_the_oldest_audio_and_is_told(rig):
 
 
 @pytest.mark.parametrize(("fault", "cure"), [("kill", "restart"), ("freeze", "thaw"), ("freeze", "restart")])
-def test_an_outage_is_reported_and_mended(rig, tone, fault, cure, capfd):
+def test_an_outage_is_reported_and_mended(microphone_rig, tone, fault, cure, capfd):
     with Microphone(NAME) as microphone:
         stream = iter(microphone)
         first(stream, Frame)
-        getattr(rig, fault)()
+        getattr(microphone_rig, fault)()
         lost = first(stream, MicrophoneLost)
-        getattr(rig, cure)()
+        getattr(microphone_rig, cure)()
         back, frame = next(stream), first(stream, Frame)
         assert isinstance(back, MicrophoneBack) and frame.gap
         assert lost.time_s - 0.1 < frame.time_s < microphone.now_s()
-        assert_hears(rig, stream, tone)
+        assert_hears(microphone_rig, stream, tone)
     assert capfd.readouterr().err == ""
 
 
-def test_closing_ends_the_stream_even_while_frozen(rig):
+def test_closing_ends_the_stream_even_while_frozen(microphone_rig):
     with Microphone("default") as microphone:
         stream = iter(microphone)
-        rig.freeze()
+        microphone_rig.freeze()
         first(stream, MicrophoneLost)
         threading.Thread(target=microphone.close).start()
         assert list(stream) == []

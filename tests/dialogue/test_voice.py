@@ -27,7 +27,7 @@ def rig_kind():
 
 
 @pytest.fixture
-def voice(rig):
+def voice(microphone_rig):
     voice = open_voice(CONFIG.voice)
     yield voice
     voice.close()
@@ -71,26 +71,26 @@ def test_hush_breaks_off_or_drops_a_sentence_and_leaves_the_others(voice):
     assert second.ended
 
 
-def test_a_lost_speaker_is_reported_and_found_again(rig, voice, caplog):
+def test_a_lost_speaker_is_reported_and_found_again(microphone_rig, voice, caplog):
     spoken(voice, "Uno.")
-    rig.kill()
+    microphone_rig.kill()
     for _ in range(4):
         playback = spoken(voice, "Due.")
     assert playback.started is None
     assert [record.levelname for record in caplog.records] == ["WARNING"]
-    rig.restart()
+    microphone_rig.restart()
     assert spoken(voice, "Tre.").started
 
 
-def test_a_frozen_sound_server_does_not_hang_it(rig, voice, caplog, monkeypatch):
+def test_a_frozen_sound_server_does_not_hang_it(microphone_rig, voice, caplog, monkeypatch):
     spoken(voice, "Uno.")
     monkeypatch.setattr(speaker, "STALL_SECONDS", 0.5)
-    rig.freeze()
+    microphone_rig.freeze()
     spoken(voice, "Due.")
     assert "does not respond" in caplog.text
 
 
-def test_a_wrong_name_lists_the_speakers(rig):
+def test_a_wrong_name_lists_the_speakers(microphone_rig):
     with pytest.raises(UserError, match=r"set voice\.speaker to one of: .*Cucina_USB"):
         speaker.Speaker("salotto").play(chime("wake").samples, 22_050, threading.Event())
 
