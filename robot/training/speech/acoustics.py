@@ -45,7 +45,7 @@ def _unit(samples: Samples) -> Samples:
 
 def _varied(recordings: Sequence[Samples], rng: Rng, seconds: float | None = None) -> Samples:
     """One of them, or a stretch of one, at another speed and colour: a few must stand for many."""
-    sound = recordings[rng.integers(len(recordings))]
+    sound = recordings[int(rng.integers(len(recordings)))]
     if seconds:
         sound = sound.take(rng.integers(len(sound)) + np.arange(int(1.3 * seconds * RATE) + 8), mode="wrap")
     return _colour(soxr.resample(sound, RATE * rng.uniform(0.8, 1.25), RATE), rng, 3)
