@@ -1,5 +1,6 @@
 """What the loop asks of a speech recogniser."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -19,6 +20,14 @@ class Transcript:
     def typed(text: str) -> "Transcript":
         """Text that no recogniser has touched."""
         return Transcript(text, 1.0)
+
+
+def chances_of(scores: Sequence[float]) -> list[float]:
+    """Of rival hypotheses, from their scores in nats."""
+    best = max(scores)
+    odds = [math.exp(score - best) for score in scores]
+    total = sum(odds)
+    return [odd / total for odd in odds]
 
 
 class Recogniser(Protocol):

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from robot.asr.engine import Transcript
+from robot.asr.engine import Transcript, chances_of
 from robot.asr.expectation import Expectation, Spelling
 from robot.dialogue.echo import has_stop_word
 from robot.language.kitchen_model import spell
@@ -28,16 +28,9 @@ class Hypothesis(NamedTuple):
         return " ".join(self.words)
 
 
-def _chances(scores: Sequence[float]) -> list[float]:
-    best = max(scores)
-    odds = [math.exp(score - best) for score in scores]
-    total = sum(odds)
-    return [odd / total for odd in odds]
-
-
 def read_phrase(alternatives: Sequence[dict[str, Any]]) -> list[Hypothesis]:
     """Vosk lists the best first. Its "confidence" is a log-likelihood, and its words have only times."""
-    chances = _chances([entry["confidence"] for entry in alternatives])
+    chances = chances_of([entry["confidence"] for entry in alternatives])
     timed = [entry.get("result", []) for entry in alternatives]
 
     def confidence(word: dict[str, Any]) -> float:
@@ -81,7 +74,7 @@ def choose(hypotheses: Sequence[Hypothesis], expectation: Expectation) -> Transc
         return Transcript("", 0.0)
     spoken = [h for h in hypotheses if h.words]
     shifts = _shifts([h.text for h in spoken], expectation)
-    chances = _chances([h.score + shift for h, shift in zip(spoken, shifts, strict=True)])
+    chances = chances_of([h.score + shift for h, shift in zip(spoken, shifts, strict=True)])
     ranked = sorted(zip(spoken, chances, strict=True), key=lambda pair: -pair[1])
     best = ranked[0][0]
     alternatives = tuple((h.text, chance) for h, chance in ranked)

@@ -8,7 +8,7 @@ from robot.config import LimitsConfig
 from robot.dialogue import phrases
 from robot.dialogue.contents import Contents
 from robot.dialogue.orders import NoMixture, for_the_arm, lowers_heat, names
-from robot.language.commands import HAZARDOUS_ACTIONS, Command, LeftOut
+from robot.language.commands import Command, LeftOut, any_hazardous
 from robot.language.limits import command_doubts
 
 
@@ -26,7 +26,7 @@ class Draft:
 
     @property
     def hazardous(self) -> bool:
-        return any(command.action in HAZARDOUS_ACTIONS for command in self.commands)
+        return any_hazardous(self.commands)
 
     def with_command(self, index: int, command: Command) -> "Draft":
         return replace(self, commands=(*self.commands[:index], command, *self.commands[index + 1 :]))

@@ -1,6 +1,6 @@
 """The command language as typed values. `str()` of each gives its notation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -70,6 +70,10 @@ class Command:
         return f"{action}({', '.join(shown[slot] for slot in SLOTS if slot in shown)})"
 
 
+def any_hazardous(commands: Iterable[Command]) -> bool:
+    return any(command.action in HAZARDOUS_ACTIONS for command in commands)
+
+
 @dataclass(frozen=True)
 class LeftOut:
     reason: Reason | Literal["too_long"]
@@ -88,7 +92,7 @@ class Reading:
 
     @property
     def hazardous(self) -> bool:
-        return any(command.action in HAZARDOUS_ACTIONS for command in self.commands)
+        return any_hazardous(self.commands)
 
     @property
     def needs_leave(self) -> bool:

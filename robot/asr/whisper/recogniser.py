@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
-from robot.asr.engine import Transcript
+from robot.asr.engine import Transcript, chances_of
 from robot.asr.expectation import Expectation
 from robot.asr.whisper.format import END, HEAD_WIDTH, NO_SPEECH, PROMPT, window
 from robot.asr.whisper.search import Hypothesis, Search
@@ -96,10 +96,8 @@ class WhisperRecogniser:
         if not found or _INVENTIONS.search(self._search.text(found[0])):
             return _NOTHING
         words = self._word_confidences(found[0])
-        odds = [math.exp(hypothesis.score - found[0].score) for hypothesis in found]
-        alternatives = tuple(
-            (self._search.text(h), odd / sum(odds)) for h, odd in zip(found, odds, strict=True)
-        )
+        chances = chances_of([hypothesis.score for hypothesis in found])
+        alternatives = tuple(zip(map(self._search.text, found), chances, strict=True))
         return Transcript(alternatives[0][0], sum(words) / max(len(words), 1), words, alternatives)
 
     def _word_confidences(self, hypothesis: Hypothesis) -> tuple[float, ...]:
