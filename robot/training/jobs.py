@@ -22,12 +22,13 @@ from robot.training.gate.classifier import Classifier, vectors_for
 from robot.training.importing import import_dialogues
 from robot.training.parser.train import train_parser
 from robot.training.pretrained import italian_words
-from robot.training.speech import calibration, ngrams, spotter, synthesis
+from robot.training.speech import calibration, ngrams, spotter, synthesis, texts
 from robot.training.speech.acoustics import Recorded
 from robot.training.speech.adapter import train_adapter
 
 _STEPS = {"parser": 5500, "small": 1900, "base": 250, "stop": 900}
-_SENTENCES = {"kokoro": 1300, "piper": 1500, "espeak": 1500}
+# For each voice, how many sentences it speaks, and how many utterances of a word or two.
+_CLIPS = {"espeak": (600, 400), "festival": (800, 400), "kokoro": (520, 800), "piper": (250, 200)}
 _GENERATED_DIALOGUES = 1500
 _TYPED_VARIANTS = 6
 # A user's few lines would be lost among ten thousand.
@@ -68,12 +69,14 @@ class Job:
     def _texts(self) -> list[str]:
         return [
             line.written for dialogue in self.split.training for line in dialogue
-        ] + synthesis.general_text()
+        ] + texts.general_text()
 
     def _speech(self) -> Path:
-        for voice, count in _SENTENCES.items():
-            synthesis.speak_some(self._texts, count, voice, self.speakers[voice], self.out / "speech")
-        return self.out / "speech"
+        folder, brief = self.out / "speech", texts.brief(self._texts)
+        for voice, (sentence_count, brief_count) in _CLIPS.items():
+            synthesis.speak_some(brief, brief_count, f"{voice}-brief", self.speakers[voice], folder)
+            synthesis.speak_some(self._texts, sentence_count, voice, self.speakers[voice], folder)
+        return folder
 
     def parser(self) -> Path:
         words = (word for dialogue in self.split.training for line in dialogue for word in line.text.split())

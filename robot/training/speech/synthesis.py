@@ -21,12 +21,8 @@ def speakers(kokoro_voices: Path) -> dict[str, Speaker]:
         "kokoro": partial(voices.kokoro, voices=kokoro_voices),
         "piper": voices.piper,
         "espeak": voices.espeak,
+        "festival": voices.festival,
     }
-
-
-def general_text() -> list[str]:
-    """Prose on subjects other than cooking."""
-    return Path(__file__).with_name("general.txt").read_text("utf-8").splitlines()
 
 
 def speak_all(texts: Mapping[str, str], speaker: Speaker, folder: Path) -> None:

@@ -1,9 +1,10 @@
-"""Synthetic Italian from many voices. None is Italian but espeak-ng's: the others read Italian phonemes."""
+"""Synthetic Italian from many voices. Kokoro's and Piper's are foreign ones that read Italian phonemes."""
 
 import io
 import json
 import random
 import subprocess
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -86,3 +87,13 @@ def espeak(text: str, rng: random.Random) -> Samples:
         ["espeak-ng", *voice, "--stdout"], input=text.encode(), capture_output=True, check=True
     )
     return _finish(*soundfile.read(io.BytesIO(wav.stdout), dtype="float32"))
+
+
+def festival(text: str, rng: random.Random) -> Samples:
+    """Diphones cut from two Italians' recordings: stiff, but with their sounds."""
+    pace = f"(Parameter.set 'Duration_Stretch {rng.uniform(0.8, 1.1)})"
+    voice = f"(begin (voice_{rng.choice(('lp', 'pc'))}_diphone) {pace})"
+    with tempfile.NamedTemporaryFile() as wav:  # To a pipe, it writes a header that says there is no sound.
+        command = ["text2wave", "-eval", voice, "-o", wav.name]
+        subprocess.run(command, input=text.encode("latin-1", "ignore"), capture_output=True, check=True)
+        return _finish(*soundfile.read(wav.name, dtype="float32"))
