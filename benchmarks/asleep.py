@@ -17,16 +17,16 @@ from benchmarks.dialogues import all_spoken
 from benchmarks.gate import spoken_talk
 from benchmarks.segmenter import bed
 from firmware_bridge import SimulatedArm
+from robot.app.loop import Loop, Stages
 from robot.asr.recordings import transcribe_file
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_clip, read_clips
 from robot.audio.frames import RATE, Converter, Frame
 from robot.config import load_config
-from robot.dialogue.voice import SilentVoice
 from robot.dialogue.wake import without_name
 from robot.events import Event
 from robot.language.interpreter import Interpreter
-from robot.loop import Loop, Stages
+from robot.voice.voice import SilentVoice
 
 
 def frames(sounds: Iterable[np.ndarray], seconds: float) -> Iterator[Frame]:

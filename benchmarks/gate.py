@@ -25,8 +25,8 @@ from robot.audio.files import read_clips
 from robot.audio.frames import RATE
 from robot.config import load_config
 from robot.evaluation.gold import plain_label
+from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.scores import score_line
-from robot.labelled import read_dialogues
 from robot.language.evidence import Evidence
 from robot.language.gate import Gate, decide
 from robot.language.history import History, remember, remembered_names

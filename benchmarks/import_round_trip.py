@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from robot.evaluation.gold import to_notation
+from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.scores import percent
-from robot.labelled import read_dialogues
 from robot.language.annotation import AnnotationError, read_annotation
 from robot.language.commands import Command
 from robot.language.history import History, remember

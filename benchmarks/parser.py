@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from robot.labelled import read_dialogues
+from robot.evaluation.labelled import read_dialogues
 from robot.language.history import History, remember
 from robot.language.parser import Parser
 

@@ -18,14 +18,14 @@ from pathlib import Path
 from benchmarks.dialogues import Spoken, all_spoken, read_index
 from benchmarks.human_speech import human_speech
 from benchmarks.word_errors import word_error_percent
+from robot.app.reader import Reader
 from robot.asr import store
-from robot.asr.engine import Transcript
 from robot.audio.files import read_clip
 from robot.config import Config, load_config
 from robot.evaluation.gold import plain_label
+from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.scores import Score, score_line
-from robot.labelled import read_dialogues
-from robot.reader import Reader
+from robot.language.transcript import Transcript
 
 _PEER_SILENCE_MS = 700  # what Home Assistant waits for
 

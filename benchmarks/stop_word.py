@@ -24,15 +24,15 @@ from benchmarks.segmenter import bed
 from firmware_bridge import Action, Command, Thing
 from firmware_bridge.testing.build import build_simavr_board, build_sketch
 from firmware_bridge.testing.simavr import MOTOR_PIN, SimavrArm
+from robot.app.loop import Loop, Stages
 from robot.asr.stop_word import StopSpotter
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_clip, read_clips, read_frames
 from robot.audio.frames import FRAME_SECONDS, RATE, Converter, Frame, to_int16
 from robot.audio.segmenter import Segmenter
 from robot.config import load_config
-from robot.dialogue.voice import SilentVoice
 from robot.language.interpreter import Interpreter
-from robot.loop import Loop, Stages
+from robot.voice.voice import SilentVoice
 
 STOP_WORD = re.compile(r"\b(fermo|fermati|stop)\b|^ferma", re.IGNORECASE)
 

@@ -13,9 +13,9 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from robot import downloads
-from robot.downloads import VOSK_MODEL, download, fetch_vosk, is_whole, pins, unpack
 from robot.errors import UserError
+from robot.store import downloads
+from robot.store.downloads import VOSK_MODEL, download, fetch_vosk, is_whole, pins, unpack
 
 CONTENT = random.Random(0).randbytes(600_000)
 NAME = "tiny/weights.bin"

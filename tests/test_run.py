@@ -8,13 +8,13 @@ import sys
 import threading
 
 from firmware_bridge import Action, Quantity, SimulatedArm, Thing
+from robot.app.loop import Loop, Stages
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_frames
 from robot.config import load_config
-from robot.dialogue.voice import SilentVoice
 from robot.language.interpreter import Interpreter
-from robot.loop import Loop, Stages
 from robot.paths import DEMO_RECORDING
+from robot.voice.voice import SilentVoice
 from tests.rigs.service import ORDER, ORDERED, ROOT, STOP, Service, write_speech
 from tests.rigs.virtual_microphone import VirtualMicrophone
 

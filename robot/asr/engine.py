@@ -2,24 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-
-@dataclass(frozen=True)
-class Transcript:
-    text: str
-    confidence: float
-    word_confidences: tuple[float, ...] = ()
-    alternatives: tuple[tuple[str, float], ...] = ()  # the best few texts, and the chance of each
-
-    @staticmethod
-    def typed(text: str) -> "Transcript":
-        """Text that no recogniser has touched."""
-        return Transcript(text, 1.0)
+from robot.language.transcript import Transcript
 
 
 def chances_of(scores: Sequence[float]) -> list[float]:

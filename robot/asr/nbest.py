@@ -6,10 +6,11 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from robot.asr.engine import Transcript, chances_of
+from robot.asr.engine import chances_of
 from robot.asr.expectation import Expectation, Spelling
 from robot.dialogue.echo import has_stop_word
 from robot.language.kitchen_model import spell
+from robot.language.transcript import Transcript
 
 _KEPT = 8
 # Vosk's score already holds a language model, so the bonus only decides between close rivals.

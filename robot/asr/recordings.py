@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from robot.asr.engine import Recogniser, Transcript
+from robot.asr.engine import Recogniser
 from robot.audio.files import read_frames
 from robot.audio.segmenter import End, Segmenter
 from robot.config import SegmenterConfig
+from robot.language.transcript import Transcript
 
 _PAUSE_SECONDS = 0.3
 _END_SILENCE_SECONDS = 1.0

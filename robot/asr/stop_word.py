@@ -7,8 +7,8 @@ from robot.asr.mel import HOP_SAMPLES
 from robot.asr.whisper.format import window
 from robot.audio.frames import RATE, to_float32
 from robot.audio.segmenter import Audio, End, Event
-from robot.inference import open_session
 from robot.paths import SHIPPED_MODELS
+from robot.store.sessions import open_session
 
 WINDOW_FRAMES = 130
 WINDOW_SAMPLES = WINDOW_FRAMES * HOP_SAMPLES

@@ -7,10 +7,10 @@ import shutil
 from pathlib import Path
 
 from robot.asr.engine import Recogniser
-from robot.checksums import sha256
 from robot.config import Config
 from robot.errors import UserError
 from robot.paths import SHIPPED_MODELS
+from robot.store.checksums import sha256
 
 _MANIFEST = "manifest.json"
 _GRAPH_VERSION = 1  # raise it when `build` writes something else, so that old folders are built anew
@@ -29,7 +29,7 @@ def _recipe(config: Config) -> str:
 def model_folder(config: Config) -> Path:
     if config.recogniser.engine == "whisper":
         return config.models.folder / f"whisper-{config.recogniser.whisper_size}-int8"
-    from robot.downloads import VOSK_MODEL
+    from robot.store.downloads import VOSK_MODEL
 
     return config.recogniser.vosk_folder or config.models.folder / VOSK_MODEL
 
@@ -70,7 +70,7 @@ def require(config: Config, checksums: bool = False) -> Path:
 
 def fetch(config: Config) -> Path:
     """Does nothing, and needs no network, if the model is already whole and has the shipped adapter."""
-    from robot.downloads import fetch_vosk
+    from robot.store.downloads import fetch_vosk
 
     if fault(config, checksums=True) or _has_other_adapter(config):
         if config.recogniser.engine == "whisper":
@@ -84,7 +84,7 @@ def fetch(config: Config) -> Path:
 
 def _build_whisper(config: Config) -> None:
     from robot.asr.whisper.build import build
-    from robot.downloads import download
+    from robot.store.downloads import download
 
     folder = model_folder(config)
     # The downloads stay, so that an upgrade with a new adapter needs no network.

@@ -15,12 +15,12 @@ import numpy as np
 import vosk
 from numpy.typing import NDArray
 
-from robot.asr.engine import Transcript
 from robot.asr.expectation import Expectation
 from robot.asr.nbest import Hypothesis, choose, join, read_phrase
 from robot.audio.frames import RATE
-from robot.downloads import is_whole
 from robot.errors import UserError
+from robot.language.transcript import Transcript
+from robot.store.downloads import is_whole
 
 # A decoder keeps every part of the graph that it has visited: that makes it faster, and ever larger.
 RENEW_AFTER_SECONDS = 10

@@ -25,8 +25,8 @@ def run(
     as_json: bool,
 ) -> None:
     """Listen to the cook, and move the arm."""
+    from robot.app.session import Session
     from robot.config import load_config
-    from robot.session import Session
 
     Session(load_config(config_file).with_port(port), recording, realtime, always_listen, as_json).run()
 
@@ -36,10 +36,10 @@ def run(
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event.")
 def demo(config_file: Path | None, as_json: bool) -> None:
     """Take a spoken recipe to the simulated arm, fetching the speech model if need be."""
+    from robot.app.session import Session
     from robot.asr import store
     from robot.config import load_config
     from robot.paths import DEMO_RECORDING
-    from robot.session import Session
 
     config = load_config(config_file).with_port("sim")
     if store.fault(config, checksums=True):

@@ -18,8 +18,8 @@ def arm(config_file: Path | None, port: str | None, frames: bool) -> None:
     `frames` turns the frames on and off. At the end of the input it waits for the arm; Ctrl-C stops the
     arm at once. Either way, everything is turned off.
     """
+    from robot.app.console import Console
     from robot.config import load_config
-    from robot.console import Console
 
     Console(load_config(config_file).with_port(port), frames).run(
         line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer

@@ -16,9 +16,9 @@ from robot.errors import UserError
 @click.option("--json", "as_json", is_flag=True, help="Add roles, confidence and what was left out.")
 def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
     """Read one utterance a line, and print its commands. A line `---` clears the history."""
-    from robot.asr.engine import Transcript
+    from robot.app.reader import Reader
     from robot.config import load_config
-    from robot.reader import Reader
+    from robot.language.transcript import Transcript
 
     reader = Reader(load_config(config_file))
     for number, raw in enumerate(sys.stdin.buffer, 1):
@@ -57,9 +57,9 @@ def transcribe(config_file: Path | None, files: tuple[Path, ...]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def evaluate(config_file: Path | None, path: Path, sugar: bool, errors: bool, as_json: bool) -> None:
     """Score a labelled file, or a SUGAR corpus folder from its recordings."""
+    from robot.app.reader import Reader
     from robot.config import load_config
     from robot.evaluation import printing, running
-    from robot.reader import Reader
 
     reader = Reader(load_config(config_file))
     result = running.evaluate(path, reader, reader.transcribe, sugar)

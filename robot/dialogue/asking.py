@@ -3,7 +3,7 @@
 from robot.dialogue import phrases
 from robot.dialogue.mouth import Mouth
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.voice import Playback
+from robot.voice.voice import Playback
 
 _MAX_REPEATS = 2  # unless the cook asks for more
 

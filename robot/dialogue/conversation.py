@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Literal
 
 import firmware_bridge as bridge
-from robot.asr.engine import Transcript
 from robot.config import Config
 from robot.dialogue import phrases
 from robot.dialogue.asking import Asking
@@ -16,10 +15,11 @@ from robot.dialogue.memory import Memory
 from robot.dialogue.mouth import Clock, Mouth
 from robot.dialogue.orders import forbids, lowers_heat
 from robot.dialogue.responder import Ignored, Responder
-from robot.dialogue.voice import Voice
 from robot.dialogue.work import Work
 from robot.events import Event
+from robot.language.transcript import Transcript
 from robot.language.understanding import Understander, Understanding
+from robot.voice.voice import Voice
 
 State = Literal["asleep", "attentive", "busy", "asking", "stopped"]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from robot.dialogue.kitchen import likeness, sound
-from robot.dialogue.voice import Playback
 from robot.language.amounts import guess_slot
 from robot.language.words import is_mark, join_words, split_words
+from robot.voice.voice import Playback
 
 _REMEMBERED = 32
 _SHORTEST_WORD_SECONDS = 0.15

@@ -4,12 +4,12 @@ import math
 import re
 from dataclasses import dataclass, replace
 
-from robot.asr.engine import Transcript
 from robot.dialogue.echo import Echo, Overlap, has_stop_word
 from robot.dialogue.orders import lowers_heat
 from robot.dialogue.wake import without_name
 from robot.language.commands import Reading
 from robot.language.history import History
+from robot.language.transcript import Transcript
 from robot.language.understanding import Understander, Understanding
 from robot.language.words import join_words, split_words
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from robot.dialogue.echo import Echo
 from robot.dialogue.phrases import without_stop_words
-from robot.dialogue.voice import Chime, Playback, Voice
 from robot.events import Event
+from robot.voice.voice import Chime, Playback, Voice
 
 
 class Clock(Protocol):

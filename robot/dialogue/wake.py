@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from robot.asr.engine import Transcript
 from robot.dialogue.kitchen import sound
+from robot.language.transcript import Transcript
 
 # What may come before a name that is being called: interjections, greetings, courtesies and turn openers.
 # An article may not: "il robot" is talk about it.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from serial.tools.list_ports import comports
 
 from firmware_bridge import Link
-from robot.arm import open_port
+from robot.app.arm import open_port
 from robot.config import ArmConfig
 from robot.doctor.finding import STOP_THE_SERVICE, Finding
 from robot.errors import UserError

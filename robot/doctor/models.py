@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from robot import checksums
 from robot.asr import store
-from robot.asr.engine import Recogniser, Transcript
+from robot.asr.engine import Recogniser
 from robot.asr.stop_word import StopSpotter
 from robot.audio.files import read_frames
 from robot.audio.segmenter import End, Segmenter, Utterance
@@ -15,7 +14,9 @@ from robot.config import Config, load_config
 from robot.doctor.finding import Finding
 from robot.errors import UserError
 from robot.language.interpreter import Interpreter
+from robot.language.transcript import Transcript
 from robot.paths import DEMO_RECORDING
+from robot.store import checksums
 
 # By their place among the demo's utterances.
 _SENTENCES = {

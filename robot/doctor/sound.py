@@ -14,9 +14,9 @@ from robot.audio.frames import FRAME_SECONDS, Frame, to_float32
 from robot.audio.microphone import Microphone, list_microphones
 from robot.audio.speaker import Speaker
 from robot.config import VoiceConfig
-from robot.dialogue.synthesis import espeak, load_piper
 from robot.doctor.finding import STOP_THE_SERVICE, Finding
 from robot.errors import UserError
+from robot.voice.synthesis import espeak, load_piper
 
 _CLIPPING_LEVEL, _MAX_CLIPPED_SHARE = 0.99, 0.001
 _MUTED_DBFS, _QUIET_SPEECH_DBFS = -90, -45

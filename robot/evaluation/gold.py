@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from robot.errors import UserError
+from robot.evaluation.labelled import Row, read_dialogues
 from robot.evaluation.matching import pair_calls, same_argument
 from robot.evaluation.scores import Score, unstarred_calls
-from robot.labelled import Row, read_dialogues
 from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, SLOTS, Command, Phrase, Reading
 from robot.language.notation import check_action, split_list

@@ -7,15 +7,15 @@ from typing import Protocol
 
 from tqdm import tqdm
 
-from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.evaluation.gold import plain_label, score_roles
+from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.official import OfficialRow, official_rows
 from robot.evaluation.scores import Score, score_line
-from robot.labelled import read_dialogues
+from robot.evaluation.sugar import read_corpus
 from robot.language.commands import Reading
 from robot.language.notation import close_calls
-from robot.sugar import read_corpus
+from robot.language.transcript import Transcript
 
 Transcribe = Callable[[Path], Transcript]
 

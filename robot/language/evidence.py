@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from robot.asr.engine import Transcript
 from robot.language.amounts import has_number
 from robot.language.commands import Phrase, Reading
 from robot.language.history import History, remembered_names
 from robot.language.kitchen_model import KitchenModel
+from robot.language.transcript import Transcript
 from robot.language.words import is_mark, split_words
 
 _RIVAL_WORD_CONFIDENCE = 0.1  # of a word that only another hypothesis has

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from robot.config import GateConfig
-from robot.inference import open_session
 from robot.language.commands import Reading
 from robot.language.evidence import Evidence, measures
 from robot.language.kitchen_model import KitchenModel
 from robot.language.sentence_vectors import SentenceVectors
 from robot.language.understanding import Verdict
 from robot.paths import SHIPPED_MODELS
+from robot.store.sessions import open_session
 
 # Two orders that sound alike are both plausible, so the network cannot tell which was meant.
 _MIN_AGREEMENT = 0.75

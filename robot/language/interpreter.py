@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from robot.asr.engine import Transcript
 from robot.config import Config
 from robot.language.cleanup import clean
 from robot.language.commands import Reading
@@ -12,6 +11,7 @@ from robot.language.gate import Gate, decide
 from robot.language.history import History
 from robot.language.limits import doubts
 from robot.language.parser import Parser
+from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
 
 _MAX_HYPOTHESES = 3

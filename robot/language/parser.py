@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from robot.errors import UserError
-from robot.inference import open_session
 from robot.language.commands import LeftOut, Reading
 from robot.language.features import Featuriser
 from robot.language.history import MAX_WORDS, History, lay_out
 from robot.language.steps import Builder, Step, anchors, step_id
 from robot.language.words import is_mark, split_words
 from robot.paths import SHIPPED_MODELS
+from robot.store.sessions import open_session
 
 MAX_CHARACTERS = 1000
 _MAX_STEPS = 200

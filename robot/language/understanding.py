@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Literal, Protocol
 
-from robot.asr.engine import Transcript
 from robot.language.commands import Reading
 from robot.language.history import History
+from robot.language.transcript import Transcript
 
 # "garbled" is speech that may have been an order but cannot be read: the cook is asked to say it again.
 Verdict = Literal["act", "ask", "garbled", "ignore"]

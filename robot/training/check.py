@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from robot.labelled import read_dialogues
+from robot.evaluation.labelled import read_dialogues
 from robot.language.annotation import AnnotationError
 from robot.training.alignment import align_dialogue
 

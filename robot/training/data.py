@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from robot.labelled import read_dialogues
+from robot.evaluation.labelled import read_dialogues
 from robot.training.alignment import Example
 from robot.training.grammar import generate
 from robot.training.noise import add_noise

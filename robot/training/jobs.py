@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from robot.asr.engine import Transcript
+from robot.app.reader import Reader
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_clips
 from robot.config import Config
 from robot.errors import UserError
 from robot.language.kitchen_model import KitchenModel
 from robot.language.parser import Parser
-from robot.reader import Reader
+from robot.language.transcript import Transcript
 from robot.training import data as corpus
 from robot.training.augmentation import Augmentation
 from robot.training.embeddings import nearest_neighbours
@@ -67,9 +67,7 @@ class Job:
 
     @property
     def _texts(self) -> list[str]:
-        return [
-            line.written for dialogue in self.split.training for line in dialogue
-        ] + texts.general_text()
+        return [line.written for dialogue in self.split.training for line in dialogue] + texts.general_text()
 
     def _speech(self) -> Path:
         folder, brief = self.out / "speech", texts.brief(self._texts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from robot.labelled import read_dialogues
+from robot.evaluation.labelled import read_dialogues
 from robot.language.commands import ACTIONS
 from robot.language.words import split_words
 

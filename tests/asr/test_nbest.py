@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from robot.asr.engine import Transcript
 from robot.asr.expectation import Expectation
 from robot.asr.nbest import Hypothesis, choose, join, read_phrase
 from robot.language.kitchen_model import KitchenModel
+from robot.language.transcript import Transcript
 
 KITCHEN = KitchenModel()
 

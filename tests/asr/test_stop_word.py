@@ -6,8 +6,8 @@ from robot.asr.stop_word import StopSpotter
 from robot.audio.frames import RATE, Converter, to_float32
 from robot.audio.segmenter import Segmenter
 from robot.config import load_config
-from robot.dialogue.synthesis import espeak
 from robot.training.speech.acoustics import kitchen_noise
+from robot.voice.synthesis import espeak
 
 
 def say(text):

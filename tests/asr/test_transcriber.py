@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from robot.asr import transcriber
-from robot.asr.engine import Transcript
 from robot.audio.segmenter import Audio, End, Pause, Utterance
+from robot.language.transcript import Transcript
 
 
 class Engine:

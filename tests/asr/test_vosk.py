@@ -19,15 +19,15 @@ import numpy as np
 import pytest
 import vosk
 
-from robot.asr.engine import Transcript
 from robot.asr.expectation import Expectation
 from robot.asr.vosk import VoskRecogniser
 from robot.audio.files import read_clip
 from robot.audio.frames import RATE, to_int16
 from robot.config import load_config
-from robot.downloads import VOSK_MODEL, unpack
 from robot.errors import UserError
 from robot.language.kitchen_model import KitchenModel
+from robot.language.transcript import Transcript
+from robot.store.downloads import VOSK_MODEL, unpack
 
 pytestmark = pytest.mark.timeout(600)
 

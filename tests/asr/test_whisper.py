@@ -16,13 +16,13 @@ from robot.asr.mel import log_mel
 from robot.asr.whisper.recogniser import WhisperRecogniser
 from robot.audio.frames import RATE, to_float32, to_int16
 from robot.config import load_config
-from robot.dialogue.synthesis import espeak
 from robot.dialogue.wake import without_name
 from robot.errors import UserError
 from robot.language.kitchen_model import KitchenModel
 from robot.language.words import join_words, split_words
 from robot.paths import SHIPPED_MODELS
 from robot.training.speech.acoustics import kitchen_noise
+from robot.voice.synthesis import espeak
 from tests.rigs.service import ORDER, demo_utterances
 
 

@@ -9,13 +9,13 @@ import pytest
 
 from firmware_bridge import Link, SimulatedArm
 from firmware_bridge.testing.waiting import wait_until
-from robot.asr.engine import Transcript
 from robot.config import load_config
 from robot.dialogue import Conversation
 from robot.language.cleanup import clean
 from robot.language.commands import LeftOut
 from robot.language.limits import doubts
 from robot.language.notation import read_notation
+from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
 
 

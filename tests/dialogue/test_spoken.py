@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from firmware_bridge.testing.waiting import wait_until
-from robot.dialogue.synthesis import espeak
+from robot.voice.synthesis import espeak
 from tests.rigs.loopback import Loopback
 
 RUN = [sys.executable, "-m", "robot", "run", "--port", "sim", "--json"]

@@ -12,9 +12,9 @@ from robot.audio.frames import FRAME_SECONDS, Converter, Frame, to_float32
 from robot.audio.microphone import Microphone
 from robot.audio.segmenter import Segmenter
 from robot.config import load_config
-from robot.dialogue.synthesis import chime, espeak
-from robot.dialogue.voice import Playback, SilentVoice, open_voice
 from robot.errors import UserError
+from robot.voice.synthesis import chime, espeak
+from robot.voice.voice import Playback, SilentVoice, open_voice
 from tests.rigs.loopback import Loopback
 
 CONFIG = load_config()

@@ -1,7 +1,7 @@
 import pytest
 
-from robot.asr.engine import Transcript
 from robot.language.notation import read_notation
+from robot.language.transcript import Transcript
 
 
 class Echo:

@@ -4,9 +4,9 @@ import pytest
 
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines, to_notation
+from robot.evaluation.labelled import MAX_FILE_BYTES
 from robot.evaluation.printing import format_result
 from robot.evaluation.running import evaluate
-from robot.labelled import MAX_FILE_BYTES
 
 SAMPLE = (
     "lavare(2, porri)\tlavare(2, porri)\tplain,quantity\n"

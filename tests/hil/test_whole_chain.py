@@ -5,7 +5,7 @@ import time
 import soundfile
 
 from firmware_bridge.testing.simavr import MOTOR_PIN
-from robot.dialogue.synthesis import espeak
+from robot.voice.synthesis import espeak
 from tests.rigs.service import STOP, Service, write_config, write_speech
 from tests.rigs.virtual_microphone import VirtualMicrophone
 

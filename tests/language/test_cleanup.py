@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import robot.training
-from robot.labelled import read_dialogues
+from robot.evaluation.labelled import read_dialogues
 from robot.language.cleanup import clean
 from robot.training.alignment import Example, align_dialogue
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robot.asr.engine import Transcript
+from robot.app.reader import Reader
 from robot.config import load_config
 from robot.evaluation.running import evaluate
 from robot.language.commands import Command, Phrase, Reading
@@ -16,9 +16,9 @@ from robot.language.interpreter import Interpreter, weigh
 from robot.language.notation import read_notation
 from robot.language.parser import Parser
 from robot.language.steps import CONTAINED
+from robot.language.transcript import Transcript
 from robot.language.words import split_words
 from robot.paths import SHIPPED_MODELS
-from robot.reader import Reader
 
 SETS = Path(__file__).parents[2] / "benchmarks/sets"
 

@@ -7,7 +7,7 @@ import pkgutil
 import sys
 import threading
 
-import robot.loop
+import robot.app.loop
 from firmware_bridge import Accepted
 from robot.cli import main
 from robot.dialogue import Conversation
@@ -30,7 +30,7 @@ def broken(*arguments):
     if fault == "raises":
         raise RuntimeError("planted\nfault")
     if name == "transcribe":
-        robot.loop._RECOGNITION_STALL_SECONDS = 1
+        robot.app.loop._RECOGNITION_STALL_SECONDS = 1
     return threading.Event().wait()
 
 

@@ -3,13 +3,13 @@ import shutil
 import numpy as np
 import pytest
 
-from robot import checksums
-from robot.asr.engine import Transcript
 from robot.config import load_config
 from robot.doctor.models import known_answers
 from robot.doctor.sound import judge_level
 from robot.language.interpreter import Interpreter
+from robot.language.transcript import Transcript
 from robot.paths import DEMO_RECORDING, SHIPPED_MODELS
+from robot.store import checksums
 from tests.rigs.loopback import Loopback
 from tests.rigs.service import aiutocuoco, write_config
 from tests.rigs.virtual_microphone import NAME
@@ -70,7 +70,7 @@ def test_a_recogniser_that_computes_wrongly_fails_the_known_answers():
 
 def test_the_checksums_are_those_of_the_shipped_models():
     recorded = (SHIPPED_MODELS / checksums.SUMS).read_text()
-    assert recorded == checksums.listing(), "run `python -m robot.checksums`"
+    assert recorded == checksums.listing(), "run `python -m robot.store.checksums`"
 
 
 def test_a_truncated_or_missing_file_is_named(tmp_path):

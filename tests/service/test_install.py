@@ -67,7 +67,7 @@ def test_install_upgrade_and_remove(tmp_path):
     assert list(home.glob("env-*")) == [(home / "current").resolve()] != [first]
 
     assert ORDERED in call(command, "parse", input="metti la padella sul fornello\n", cwd=elsewhere).stdout
-    shipped = "from robot import paths as p; from robot.checksums import damaged; "
+    shipped = "from robot import paths as p; from robot.store.checksums import damaged; "
     shipped += "assert not damaged() and p.DEMO_RECORDING.is_file(); print(p.SHIPPED_MODELS)"
     assert call(home / "current/bin/python", "-c", shipped, cwd=elsewhere).stdout.startswith(str(home))
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from robot.app.reader import Reader
 from robot.config import load_config
-from robot.reader import Reader
 from robot.training.importing import read_data
 from tests.rigs.service import ORDER, ORDERED, STOP, TALK, aiutocuoco, write_config, write_speech
 

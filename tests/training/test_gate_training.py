@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from robot.inference import open_session
 from robot.language.gate import gate_inputs
 from robot.language.sentence_vectors import SentenceVectors
 from robot.paths import SHIPPED_MODELS
+from robot.store.sessions import open_session
 from robot.training.gate.classifier import Classifier, Item, Label, d_scores, unambiguous
 
 

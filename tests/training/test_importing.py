@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 import robot.training
-from robot.asr.engine import Transcript
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines
 from robot.language.annotation import AnnotationError, read_annotation
+from robot.language.transcript import Transcript
 from robot.training.grounding import ground
 from robot.training.importing import import_dialogues, read_data
 from robot.training.rewriting import examples

@@ -4,9 +4,9 @@ import pytest
 import torch
 from tokenizers import Tokenizer, models
 
-from robot.asr.engine import Transcript
 from robot.evaluation.gold import to_notation
 from robot.evaluation.scores import score_line
+from robot.language.transcript import Transcript
 from robot.language.words import split_words
 from robot.training.embeddings import DIMENSIONS, WordVectors, nearest_neighbours
 from robot.training.published.convolutional import Convolutional

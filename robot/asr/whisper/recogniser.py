@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
-from robot.asr.engine import Transcript, chances_of
+from robot.asr.engine import chances_of
 from robot.asr.expectation import Expectation
 from robot.asr.whisper.format import END, HEAD_WIDTH, NO_SPEECH, PROMPT, window
 from robot.asr.whisper.search import Hypothesis, Search
 from robot.audio.frames import RATE, to_float32
-from robot.inference import open_session
+from robot.language.transcript import Transcript
+from robot.store.sessions import open_session
 
 # Fast speech has about eight tokens a second. The limit bounds the work of a decoder that loops.
 _TOKENS_A_SECOND = 10

@@ -9,7 +9,7 @@ import numpy as np
 import soundfile
 from tqdm import tqdm
 
-from robot.asr.engine import Recogniser, Transcript
+from robot.asr.engine import Recogniser
 from robot.audio.frames import RATE, to_int16
 from robot.language.annotation import AnnotationError
 from robot.language.commands import Command, Phrase, Reading
@@ -18,6 +18,7 @@ from robot.language.history import History, remember, remembered_names
 from robot.language.interpreter import weigh
 from robot.language.kitchen_model import KitchenModel
 from robot.language.parser import Parser
+from robot.language.transcript import Transcript
 from robot.training.alignment import align
 from robot.training.gate.classifier import Item, Label
 from robot.training.rewriting import Dialogue

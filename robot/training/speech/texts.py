@@ -36,6 +36,8 @@ def brief(texts: Iterable[str]) -> list[str]:
     openings = (
         " ".join(words[: 1 + len(words) % _BRIEF_WORDS]).rstrip(",;:") for words in map(str.split, texts)
     )
-    found = [text for text in dict.fromkeys(openings) if not (is_unfinished(text) or re.search(r"\d|'$", text))]
+    found = [
+        text for text in dict.fromkeys(openings) if not (is_unfinished(text) or re.search(r"\d|'$", text))
+    ]
     controls = _control_words()
     return found + controls * max(1, round(_CONTROLS_AN_OPENING * len(found) / len(controls)))

@@ -16,7 +16,7 @@ from huggingface_hub import hf_hub_download
 from kokoro_onnx.tokenizer import Tokenizer
 from numpy.typing import NDArray
 
-from robot.inference import open_session
+from robot.store.sessions import open_session
 
 Samples = NDArray[np.float32]
 RATE = 16_000

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 
 import firmware_bridge
 from firmware_bridge import SimulatedArm
+from robot.app.clock import InputClock
+from robot.app.exchanges import Exchange, NotingLink
 from robot.asr.engine import Recogniser
 from robot.asr.stop_word import StopSpotter
 from robot.asr.transcriber import Recognised, Transcriber
@@ -22,14 +24,12 @@ from robot.audio.frames import FRAME_SECONDS, Frame
 from robot.audio.microphone import STALE_SECONDS, MicrophoneBack, MicrophoneLost
 from robot.audio.segmenter import Audio, Pause, Segmenter, Utterance
 from robot.audio.segmenter import Event as SpeechEvent
-from robot.clock import InputClock
 from robot.config import Config
 from robot.dialogue import Conversation
-from robot.dialogue.voice import Voice
 from robot.errors import UserError
 from robot.events import Event, Status
-from robot.exchanges import Exchange, NotingLink
 from robot.language.understanding import Understander
+from robot.voice.voice import Voice
 
 Sound = Frame | MicrophoneLost | MicrophoneBack
 TICK_SECONDS = 0.1

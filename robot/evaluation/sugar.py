@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from robot.asr.engine import Transcript
 from robot.errors import UserError
-from robot.labelled import read_text, unquote
+from robot.evaluation.labelled import read_text, unquote
+from robot.language.transcript import Transcript
 
 _RECIPE_STARTS = (11, 37)  # in the labelled part of the corpus
 _MAX_DEPTH = 3  # a download's folder, the repository, the corpus, a speaker

@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import firmware_bridge as bridge
 from firmware_bridge.codes import Kind
-from robot.arm import open_port
+from robot.app.arm import open_port
 from robot.config import Config
 from robot.dialogue.contents import Contents
 from robot.dialogue.kitchen import Kitchen

@@ -20,9 +20,9 @@ from typing import BinaryIO
 import yaml
 from tqdm import tqdm
 
-from robot.checksums import sha256
 from robot.errors import UserError
 from robot.paths import SHIPPED_MODELS
+from robot.store.checksums import sha256
 
 PINS = SHIPPED_MODELS / "downloads.yaml"
 VOSK_MODEL = "vosk-model-small-it-0.22"

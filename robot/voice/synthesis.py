@@ -56,7 +56,7 @@ def load_piper(model: Path, words_per_minute: int) -> Callable[[str], Clip]:
         from piper import PiperConfig, PiperVoice, SynthesisConfig
     except ImportError:
         raise UserError("A Piper voice needs piper-tts: install aiutocuoco with the `piper` extra") from None
-    from robot.inference import open_session
+    from robot.store.sessions import open_session
 
     settings = Path(f"{model}.json")
     if not model.is_file():

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import soundfile
 
+from robot.app.exchanges import Exchange
 from robot.audio.frames import RATE
-from robot.exchanges import Exchange
 
 LABELS = "labels.tsv"
 _NEW_RECIPE_SECONDS = 1800

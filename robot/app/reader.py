@@ -3,11 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
-from robot.asr.engine import Recogniser, Transcript
+from robot.asr.engine import Recogniser
 from robot.config import Config
 from robot.language.commands import Reading
 from robot.language.history import History, remember, remembered_names
 from robot.language.interpreter import Interpreter
+from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
 
 

@@ -4,9 +4,9 @@ import sys
 import threading
 from typing import Protocol
 
+from robot.app.exchanges import Exchange
 from robot.errors import UserError
 from robot.events import Event, Status
-from robot.exchanges import Exchange
 
 # The log tells these in the utterance's own line, or not at all.
 _ROUTINE = frozenset({"heard", "ignored", "said", "chime", "state", "sent", "done"})

@@ -11,8 +11,8 @@ from typing import Literal, Protocol
 
 from robot.audio.speaker import Speaker
 from robot.config import VoiceConfig
-from robot.dialogue.synthesis import Clip, chime, espeak, load_piper
 from robot.errors import UserError
+from robot.voice.synthesis import Clip, chime, espeak, load_piper
 
 Chime = Literal["wake", "doze", "timer"]
 MAX_WAITING = 8

@@ -8,21 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from firmware_bridge.port import Port
-from robot.arm import open_port
+from robot.app.arm import open_port
+from robot.app.exchanges import Exchange
+from robot.app.loop import Loop, Sound, Stages
+from robot.app.notify import Systemd
+from robot.app.output import JsonLines, Log, Output
+from robot.app.recorder import Recorder
 from robot.asr import store
 from robot.audio.files import read_frames
 from robot.audio.microphone import Microphone
 from robot.audio.portaudio import capture
-from robot.checksums import blaming_damaged_models
 from robot.config import Config
-from robot.dialogue.voice import SilentVoice, open_voice
 from robot.errors import ConfigError, UserError
-from robot.exchanges import Exchange
 from robot.language.interpreter import Interpreter
-from robot.loop import Loop, Sound, Stages
-from robot.output import JsonLines, Log, Output
-from robot.service.notify import Systemd
-from robot.service.recorder import Recorder
+from robot.store.checksums import blaming_damaged_models
+from robot.voice.voice import SilentVoice, open_voice
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Session:
         if self.as_json:
             return JsonLines()
         if sys.stdout.isatty():
-            from robot.terminal import Terminal
+            from robot.app.terminal import Terminal
 
             return Terminal(self.config.dialogue.name)
         return Log()

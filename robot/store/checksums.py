@@ -1,4 +1,4 @@
-"""The checksums of the shipped models. `python -m robot.checksums` writes them anew."""
+"""The checksums of the shipped models. `python -m robot.store.checksums` writes them anew."""
 
 import hashlib
 from collections.abc import Iterator

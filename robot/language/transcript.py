@@ -1,0 +1,16 @@
+"""An utterance as text, with how sure the recogniser was of it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str
+    confidence: float
+    word_confidences: tuple[float, ...] = ()
+    alternatives: tuple[tuple[str, float], ...] = ()  # the best few texts, and the chance of each
+
+    @staticmethod
+    def typed(text: str) -> "Transcript":
+        """Text that no recogniser has touched."""
+        return Transcript(text, 1.0)
