@@ -182,7 +182,7 @@ class Loop:
                 return
             if isinstance(sound, Frame):
                 self.clock.reached(sound.time_s + FRAME_SECONDS)
-                if sound.gap and self.hearing:  # A longer loss has been reported as such.
+                if sound.lost_seconds and self.hearing:  # A longer loss has been reported as such.
                     self._overruns += 1
                     self._emit(Event("overrun", self.clock(), {"count": self._overruns}))
                 self._frame_at = self._listening_since = time.monotonic()

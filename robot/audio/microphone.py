@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,10 @@ BUFFER_SECONDS = 5.0
 STALE_SECONDS = 1.0
 START_SECONDS = 10.0
 _POLL_SECONDS = 0.25
+_LEAST_LOSS_SECONDS = 0.001
 _MAX_DRIFT = 0.001  # Ten times the error of a poor sound card's clock.
+# The shortest Italian syllables last about 100 ms. Losses that come close together may hide one between them.
+SYLLABLE_SECONDS, _ADDING_UP_SECONDS = 0.08, 0.3
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,48 @@ class _Block:
     @property
     def seconds(self) -> float:
         return len(self.data) / (2 * self.channels * self.rate)
+
+
+class _Timeline:
+    """Turns blocks into frames that keep to the wall clock, and measures what was lost between them."""
+
+    def __init__(self) -> None:
+        self._converter: Converter | None = None
+        self._format = (0, 0)
+        self._expected = 0
+        self._received_s = 0.0
+        self._losses: list[tuple[float, float]] = []  # When each recent one ended, and its length.
+        self._unreported_s, self._gap = 0.0, False
+
+    def place(self, block: _Block, arrival_s: float, after_outage: bool) -> list[Frame]:
+        start_s = arrival_s - block.seconds
+        if self._converter and (after_outage or block.number != self._expected):
+            # The block may have been delayed too, so this errs on the long side.
+            lost_s = max(start_s - self._converter.start_s - self._received_s, _LEAST_LOSS_SECONDS)
+            self._converter.start_s += lost_s
+            self._note_loss(start_s, lost_s)
+            self._gap |= after_outage
+            start_s = self._converter.start_s + self._received_s
+        if self._converter is None or self._format != (block.rate, block.channels):
+            self._converter, self._received_s = Converter(block.rate, max(start_s, 0.0)), 0.0
+            self._format = block.rate, block.channels
+        self._expected = block.number + 1
+        self._received_s += block.seconds
+        # A block may be delayed but is never early, so the clock is pulled back fast and forward slowly.
+        lag_s = arrival_s - self._converter.start_s - self._received_s
+        self._converter.start_s += min(max(lag_s, -block.seconds / 4), _MAX_DRIFT * block.seconds)
+        samples = np.frombuffer(block.data, np.int16).reshape(-1, block.channels)
+        frames = self._converter.push(to_float32(samples))
+        if frames and self._unreported_s:
+            frames[0] = replace(frames[0], gap=self._gap, lost_seconds=self._unreported_s)
+            self._unreported_s, self._gap = 0.0, False
+        return frames
+
+    def _note_loss(self, until_s: float, seconds: float) -> None:
+        since_s = until_s - seconds - _ADDING_UP_SECONDS
+        self._losses = [*(loss for loss in self._losses if loss[0] > since_s), (until_s, seconds)]
+        self._unreported_s += seconds
+        self._gap |= sum(length for _, length in self._losses) >= SYLLABLE_SECONDS
 
 
 class Microphone:
@@ -87,8 +132,7 @@ class Microphone:
         return 0.0 if self._origin is None else time.monotonic() - self._origin
 
     def __iter__(self) -> Iterator[Frame | MicrophoneLost | MicrophoneBack]:
-        converter: Converter | None = None
-        expected, lost, received_s, end_s = 0, False, 0.0, 0.0
+        timeline, lost = _Timeline(), False
         while True:
             block = self._take()
             if self._closed.is_set():
@@ -99,22 +143,10 @@ class Microphone:
                     yield MicrophoneLost(self.now_s())
                 continue
             arrival_s = block.arrival - (self._origin or 0.0)
-            gap = lost or block.number != expected
             if lost:
-                lost = False
                 yield MicrophoneBack(arrival_s)
-            if converter is None or gap:
-                converter = Converter(block.rate, max(end_s, arrival_s - block.seconds), gap)
-                received_s = 0.0
-            expected = block.number + 1
-            received_s += block.seconds
-            # A block may be delayed but is never early, so the clock is pulled back fast and forward slowly.
-            lag_s = arrival_s - converter.start_s - received_s
-            converter.start_s += min(max(lag_s, -block.seconds / 4), _MAX_DRIFT * block.seconds)
-            samples = np.frombuffer(block.data, np.int16).reshape(-1, block.channels)
-            for frame in converter.push(to_float32(samples)):
-                end_s = frame.time_s + FRAME_SECONDS
-                yield frame
+            yield from timeline.place(block, arrival_s, lost)
+            lost = False
 
     def _take(self) -> _Block | None:
         with self._changed:

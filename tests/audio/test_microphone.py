@@ -126,7 +126,34 @@ def test_frame_times_follow_the_wall_clock_when_the_card_drifts(monkeypatch, dri
             patch.setattr(time, "monotonic", lambda arrival=now + delay: arrival)
             microphone._receive(bytes(640), RATE, 1, overflowed=n == 5)
         frame = next(stream)
-        assert frame.gap == (n == 5)
+        assert bool(frame.lost_seconds) == (n == 5)
         times.append(frame.time_s)
     assert times[-1] + 0.02 == pytest.approx(now, abs=0.01)  # Counting samples would be 0.09 s out.
     assert np.diff(times).min() > 0
+
+
+@pytest.mark.parametrize("rate", [RATE, 48_000])
+@pytest.mark.parametrize(
+    ("losses_s", "gaps"),
+    [
+        ({20: 0.02}, 0),
+        ({20: 0.07}, 0),
+        ({20: 0.06, 50: 0.06, 80: 0.06}, 0),
+        ({20: 0.1}, 1),
+        ({20: 0.6}, 1),
+        ({20: 0.05, 23: 0.05}, 1),
+    ],
+)
+def test_only_a_loss_that_could_hide_a_syllable_is_a_gap(monkeypatch, rate, losses_s, gaps):
+    microphone, now = Microphone("default"), 0.0
+    for n in range(150):
+        now += 0.02 + losses_s.get(n, 0)
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "monotonic", lambda arrival=now: arrival)
+            microphone._receive(bytes(rate // 25), rate, 1, overflowed=n in losses_s)
+    frames = list(itertools.islice(microphone, 140))
+    assert sum(frame.gap for frame in frames) == gaps
+    assert [frame.lost_seconds for frame in frames if frame.lost_seconds] == pytest.approx(
+        [*losses_s.values()]
+    )
+    assert frames[-1].time_s == pytest.approx(139 * 0.02 + sum(losses_s.values()))
