@@ -46,7 +46,7 @@ voice:
 recording:                   # utterances to correct and learn from; see docs/service.md
   folder:                    # where to keep them; while it is empty, no audio is stored
   max_megabytes: 200         # recording stops at this size, and deletes nothing
-  keep_ignored: false        # also keep what it took for talk while awake, which may hold missed orders
+  keep_ignored: false        # also keep what it hears while awake and does not carry out, talk included
 
 limits:                      # an order beyond these is read back first
   max_grams: 3000

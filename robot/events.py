@@ -16,7 +16,7 @@ class Event:
 
     @property
     def private(self) -> bool:
-        """It holds speech that was not meant for the assistant."""
+        """It holds speech that was neither carried out nor said with the name."""
         return bool(self.details.get("private"))
 
     def without_private_speech(self) -> "Event":

@@ -227,10 +227,11 @@ class Loop:
             elif not self._closed:
                 damaged = utterance.gap or utterance.capped or result.late
                 self._recent_events.clear()
-                began_s = self.clock()
+                began_s, asking = self.clock(), self.conversation.state == "asking"
                 heard = self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
                 events, now_s = tuple(self._recent_events), self.clock()
-                exchange = Exchange(result, heard, events, self.link.take_notes(), now_s - began_s, now_s)
+                sent = self.link.take_notes()
+                exchange = Exchange(result, heard, events, sent, now_s - began_s, now_s, asking)
                 self._utterances_heard += 1
             expected = self.conversation.expected_words()
         if exchange:

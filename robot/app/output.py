@@ -5,6 +5,7 @@ import threading
 from typing import Protocol
 
 from robot.app.exchanges import Exchange
+from robot.app.privacy import log_fields, loggable
 from robot.errors import UserError
 from robot.events import Event, Status
 
@@ -51,31 +52,23 @@ class JsonLines(_Lines):
 
 
 class Log(_Lines):
-    """One line for each utterance that was meant for it, and one for each fault, timer or change of link."""
+    """One line for each utterance that it reacted to, and one for each fault, timer or change of link."""
 
     def show(self, event: Event) -> None:
         if event.name not in _ROUTINE:
-            self._write(event.line())
+            self._write(loggable(event).line())
 
     def show_exchange(self, exchange: Exchange) -> None:
-        if exchange.private and not exchange.sent:
+        if (words := log_fields(exchange)) is None:
             return
         utterance = exchange.recognised.utterance
-        words = {
-            "heard": exchange.text,
-            "decided": str(exchange.understanding),
-            "ignored": ", ".join(exchange.details("ignored", "reason")),
-            "said": " ".join(exchange.details("said", "text")),
-        }
         seconds = {
             "speech": utterance.end_s - utterance.start_s,
             "recognition": exchange.recognised.recognition_seconds,
             "understanding": exchange.understanding_seconds,
             "latency": exchange.decided_s - utterance.end_s,
         }
-        details: dict[str, object] = {
-            key: text for key, text in words.items() if text and not exchange.private
-        }
-        details["sent"] = "; ".join(exchange.sent) or "-"
+        details: dict[str, object] = {key: text for key, text in words.items() if text}
+        details["sent"] = "; ".join(map(str, exchange.sent)) or "-"
         details |= {f"{stage}_ms": round(1000 * value) for stage, value in seconds.items()}
         self._write(Event("utterance", exchange.decided_s, details).line())

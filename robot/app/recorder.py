@@ -11,6 +11,7 @@ from pathlib import Path
 import soundfile
 
 from robot.app.exchanges import Exchange
+from robot.app.privacy import Consent
 from robot.audio.frames import RATE
 
 LABELS = "labels.tsv"
@@ -26,14 +27,15 @@ class Recorder:
         self._folder, self._max_bytes, self._keep_ignored = folder, max_megabytes * 1e6, keep_ignored
         self._last_s = -math.inf
         self._fault = ""
+        self._consent = Consent()
 
     def keep(self, exchange: Exchange) -> None:
+        for kept in [exchange] if self._keep_ignored else self._consent.recordable(exchange):
+            self._record(kept)
+
+    def _record(self, exchange: Exchange) -> None:
         heard = exchange.understanding
-        if (
-            exchange.text is None
-            or not (heard and heard.text)
-            or (exchange.private and not self._keep_ignored)
-        ):
+        if exchange.text is None or not (heard and heard.text):
             return
         sound = io.BytesIO()
         soundfile.write(sound, exchange.recognised.utterance.samples, RATE, format="FLAC")

@@ -78,11 +78,12 @@ class Conversation:
                 self._mouth.report("ignored", reason="own voice")
             return None
         now_s, self._apologised = self._clock(), False
+        submitted, may_hold_echo = self._work.last_submitted, speech.overlap and self._asking.question
         with self._mouth.holding_events() as events:
             ignored = self._admit(speech, damaged)
             words: dict[str, object] = {"text": transcript.text, "reading": str(speech.understanding)}
-            is_talk = speech.understanding.verdict == "ignore" and not speech.called and ignored != "cannot"
-            if ignored in ("talk", "own voice") or (ignored and is_talk) or not self._awake:
+            meant_for_it = speech.called or self._work.last_submitted != submitted
+            if not (self._awake and meant_for_it) or may_hold_echo:  # of a question that quotes talk
                 words["private"] = True
             if self._awake:
                 events.insert(

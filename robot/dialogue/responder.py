@@ -16,7 +16,7 @@ from robot.dialogue.replies import asked_vessel, declines, may_be_correction, mi
 from robot.dialogue.work import Work
 from robot.language.commands import HAZARDOUS_ACTIONS, HEAT_ACTIONS
 
-# Why an utterance changed nothing. The words of the first two were not meant for the assistant.
+# Why an utterance changed nothing.
 Ignored = Literal[
     "asleep", "talk", "own voice", "overlapped", "before the stop", "damaged", "garbled", "cannot"
 ]

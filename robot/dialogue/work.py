@@ -27,7 +27,7 @@ class Work:
         self._timers: dict[int, tuple[Ticket, float]] = {}  # by batch: its command, and when it rings
         self._interrupted: list[tuple[Ticket, bool]] = []  # and whether it had begun
         self._stranded: list[Ticket] = []  # stopped while behind a timer, and the cook has not been told
-        self._last_submitted = self._forgotten = self._excused_batch = 0
+        self.last_submitted = self._forgotten = self._excused_batch = 0
         self._finished: tuple[Command, float] | None = None
         self._was_down = False
 
@@ -58,7 +58,7 @@ class Work:
             self._stranded = [ticket for ticket in self._stranded if ticket.command.tag not in commands]
             self.release()
         self._open |= {ticket.number: ticket for ticket in tickets}
-        self._last_submitted = tickets[-1].number
+        self.last_submitted = tickets[-1].number
         briefly = phrases.acknowledge(commands, queued and not is_urgent(tickets[0]))
         self._mouth.say(phrases.read_back(commands, ".") if draft.corrected else briefly)
         return True
@@ -71,7 +71,7 @@ class Work:
     def release(self) -> None:
         """Ends a stop, and forgets what it interrupted."""
         if self.stopped:  # The arm's word on it may still be on its way.
-            self._forgotten = self._last_submitted
+            self._forgotten = self.last_submitted
         self.stopped, self._interrupted = False, []
         self._give_up(self._stranded)
 

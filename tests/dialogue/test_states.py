@@ -125,7 +125,7 @@ def test_always_listening_it_never_dozes(scene):
 def test_attentive_it_does_as_the_gate_says(scene, verdict, reply, sent):
     assert scene.say(*EGGS, verdict) == reply
     assert scene.settle() == sent
-    assert [(e.details["text"], e.private) for e in scene.named("heard")] == [(EGGS[0], verdict == "ignore")]
+    assert [(e.details["text"], e.private) for e in scene.named("heard")] == [(EGGS[0], not sent)]
 
 
 def test_heard_comes_before_what_follows_from_it(scene):

@@ -37,8 +37,8 @@ def test_one_line_for_each_utterance_and_none_for_talk(cooked):
 
 def test_the_recordings_can_be_corrected_scored_and_learnt_from(cooked):
     _, labels = cooked
-    assert "frittata" not in labels.read_text() and len(list(labels.parent.glob("*.flac"))) == 2
-    assert read_data(labels, Reader(load_config()).transcribe).used == 2
+    assert "frittata" not in labels.read_text() and len(list(labels.parent.glob("*.flac"))) == 1
+    assert read_data(labels, Reader(load_config()).transcribe).used == 1
     labels.write_text(labels.read_text().replace(ORDERED, "mettere(pentola, fornello)"))
     misses = aiutocuoco("evaluate", labels, "--errors", "--json").stdout
     assert "pentola" in json.dumps(json.loads(misses))
