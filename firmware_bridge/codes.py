@@ -6,6 +6,7 @@ PROTOCOL_VERSION = 1
 BAUD_RATE = 115_200
 MAX_MESSAGE_BYTES = 240
 LINK_TIMEOUT_MS = 450  # leaves the firmware 50 ms to have everything off within half a second
+BEACON_MS = 50  # how often an arm with no session shows that its bootloader has finished
 MAX_DURATION_SECONDS = 72 * 3600
 MAX_HEATERS = 4
 MAX_HEAT_LEVEL = 3

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import math
 import select
 import threading
 import time
@@ -9,15 +10,16 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Self
 
+from .channel import HELLO_SECONDS
 from .command import Command
 from .errors import Cause, PortError, Refused
 from .events import ArmInfo, ArmState, Event, Frame, LinkDown, Ticket
 from .frames import FrameDecoder, encode_frame
 from .host import QUEUE_LIMIT, Host
-from .messages import Message, decode_message
-from .port import Port
+from .messages import Message, Status, decode_message
+from .port import BOOT_SECONDS, DISTURBED_BOOT_SECONDS, Port
 
-HANDSHAKE_SECONDS = 4.0  # opening the port resets many boards, and their bootloaders take up to 2 s
+HANDSHAKE_SECONDS = 2.0  # from the first HELLO
 REOPEN_SECONDS = 0.5
 CLOSE_SECONDS = 0.5
 STALL_SECONDS = 5.0
@@ -51,6 +53,7 @@ class Link:
         self._opening = False  # `open` is waiting, and will raise the obstacle itself
         self._backlog: deque[Event | Frame] = deque()  # an item leaves once its callback has returned
         self._closing, self._finished = threading.Event(), False
+        self._quiet_seconds = BOOT_SECONDS
         self._served_at = time.monotonic()
         self._delivering_since: float | None = None
         self._server = threading.Thread(target=self._serve, name="arm-link", daemon=True)
@@ -177,25 +180,31 @@ class Link:
 
     def _converse(self, port: Port) -> None:
         decoder, host = FrameDecoder(), self._host
-        up_at = time.monotonic()
+        greet_at = time.monotonic() + self._quiet_seconds  # or as soon as the firmware is heard
+        self._quiet_seconds = DISTURBED_BOOT_SECONDS
         self._port = port
         try:
             while not self._closing.is_set():
-                readable, _, _ = select.select([port], [], [], max(0, host.due - time.monotonic()))
+                wait_seconds = (host.due if host.arm else max(host.due, greet_at)) - time.monotonic()
+                readable, _, _ = select.select([port], [], [], min(max(0, wait_seconds), HELLO_SECONDS))
                 received = decoder.feed(port.read()) if readable else []
                 with self._lock:
                     now = self._served_at = time.monotonic()
-                    was_up = host.arm is not None
                     for data in received:
                         message = decode_message(data)
                         self._post(Frame(now, False, data, message))
                         if message:
                             host.receive(message)
-                    if was_up or host.arm:
-                        up_at, self._obstacle, self._opening = now, None, False
-                    host.tick()
+                        if host.arm:
+                            greet_at, self._obstacle, self._opening = math.inf, None, False
+                        elif isinstance(message, Status):
+                            greet_at = min(greet_at, now)
+                    if host.arm or now >= greet_at:
+                        host.tick()
+                    if not host.arm:
+                        greet_at = min(greet_at, now + self._quiet_seconds)
                     self._changed.notify_all()
-                if now - up_at > HANDSHAKE_SECONDS:
+                if now - greet_at > HANDSHAKE_SECONDS:
                     raise PortError(f"no arm answers on {self.port}: is its firmware loaded and running?")
             with self._lock:
                 host.disconnect("", Cause.CLOSED)

@@ -1,15 +1,23 @@
-"""The serial port: opened for this process alone, and never waited on."""
+"""The serial port: opened for this process alone, then never waited on."""
 
 import errno
 import fcntl
 import os
 import termios
+import time
 from contextlib import suppress
 
 import serial
 
 from .codes import BAUD_RATE
 from .errors import PortError
+
+# Bootloaders want silence. Left alone after a reset, which opening the port often causes, Optiboot starts
+# the firmware in 1.4 s, the old Nano's in 1.3 s and the Mega's in 0.8 s. Once the Mega's has had a byte,
+# it waits for 5 s without one.
+BOOT_SECONDS = 2.0
+DISTURBED_BOOT_SECONDS = 6.0
+_ADAPTER_DRAIN_SECONDS = 0.1
 
 _MISSING = "is missing: is the arm plugged in?"
 _BUSY = "is in use by another program (a second aiutocuoco, a serial monitor or ModemManager)"
@@ -36,9 +44,12 @@ class Port:
             raise PortError(f"the port {path} {obstacle}") from error
         # pyserial's lock binds only programs that ask for it; this one binds all but root. A pty is
         # spared, since there it would outlive a killed process and lock its successor out.
-        with suppress(OSError):
+        with suppress(OSError, termios.error):
             if not os.ttyname(self.fileno()).startswith("/dev/pts/"):
                 fcntl.ioctl(self.fileno(), termios.TIOCEXCL)
+                # What a USB adapter kept from before the reset must not pass for a running firmware.
+                time.sleep(_ADAPTER_DRAIN_SECONDS)
+                self._serial.reset_input_buffer()
 
     def fileno(self) -> int:
         return self._serial.fileno()

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..codes import LINK_TIMEOUT_MS, PROTOCOL_VERSION, Action, Result
+from ..codes import BEACON_MS, LINK_TIMEOUT_MS, PROTOCOL_VERSION, Action, Result
 from ..command import Command, decode_command
 from ..errors import InvalidCommand
 from ..frames import FrameDecoder, encode_frame
@@ -41,6 +41,10 @@ class ArmModel:
     def moving(self) -> bool:
         return self._motion[1] is Result.RUNNING
 
+    @property
+    def resting(self) -> bool:
+        return bool(self._session) and not self.moving
+
     def trip(self) -> None:
         if not self.wired_stop:
             self.wired_stop, self._trips = True, (self._trips + 1) % 0x100
@@ -55,6 +59,9 @@ class ArmModel:
         self.stove.advance(self._now)
         self._move()
         answer = b"".join(self._handle(data) for data in self._decoder.feed(received))
+        if not self._session and self._silent_seconds * 1000 >= BEACON_MS:
+            self._silent_seconds = 0
+            return answer + self._status()
         return answer + (self._status() if self._session and self._reported != self._news() else b"")
 
     def _handle(self, data: bytes) -> bytes:

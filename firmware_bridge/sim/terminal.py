@@ -18,7 +18,7 @@ from ..errors import BridgeError
 from .model import ArmModel, Build
 
 RECORD_LIMIT = 10_000
-_MOVING_STEP_SECONDS, _RESTING_STEP_SECONDS = 0.01, 0.1
+_BUSY_STEP_SECONDS, _RESTING_STEP_SECONDS = 0.01, 0.1
 
 
 class SimulatedArm:
@@ -116,7 +116,7 @@ class SimulatedArm:
         before = time.monotonic()
         try:
             while not self._unplugged.is_set():
-                step_seconds = _MOVING_STEP_SECONDS if self.moving else _RESTING_STEP_SECONDS
+                step_seconds = _RESTING_STEP_SECONDS if self._model.resting else _BUSY_STEP_SECONDS
                 readable, _, _ = select.select([arm_end], [], [], step_seconds)
                 received = os.read(arm_end, 4096) if readable else b""
                 now = time.monotonic()

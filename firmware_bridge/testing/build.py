@@ -16,7 +16,7 @@ _HERE = Path(__file__).parent
 _ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
 _CORE = _ARDUINO / "cores" / "arduino"
 _AVR = [
-    *("-mmcu=atmega328p", "-DF_CPU=16000000L", "-DARDUINO=10807", "-DDECIMAL_DIG=__DECIMAL_DIG__"),
+    *("-DF_CPU=16000000L", "-DARDUINO=10807", "-DDECIMAL_DIG=__DECIMAL_DIG__"),
     *("-Os", "-ffunction-sections", "-fdata-sections"),
     *(f"-I{_CORE}", f"-I{_ARDUINO}/variants/standard", f"-I{LIBRARY}"),
 ]
@@ -34,16 +34,19 @@ def _run(folder: Path, *command: str | Path) -> str:
     return done.stdout
 
 
-def build_sketch(folder: Path, sketch: Path = SKETCH, defines: Sequence[str] = ()) -> Path:
+def build_sketch(
+    folder: Path, sketch: Path = SKETCH, defines: Sequence[str] = (), chip: str = "atmega328p"
+) -> Path:
     """Gives an ELF in `folder`. Unlike the Arduino IDE, this adds no prototypes to the sketch."""
     sketch, elf = sketch.resolve(), folder.resolve() / f"{sketch.stem}.elf"
+    avr = [f"-mmcu={chip}", *_AVR]
     if not (folder / "core.a").exists():
-        _run(folder, "avr-gcc", *_AVR, "-c", *_CORE.glob("*.c"), *_CORE.glob("*.S"))
-        _run(folder, "avr-g++", *_AVR, *_CPP, "-c", *_CORE.glob("*.cpp"))
-        _run(folder, "avr-gcc", *_AVR, *_STRICT_C, "-Wno-conversion", "-c", *LIBRARY.glob("*.c"))
+        _run(folder, "avr-gcc", *avr, "-c", *_CORE.glob("*.c"), *_CORE.glob("*.S"))
+        _run(folder, "avr-g++", *avr, *_CPP, "-c", *_CORE.glob("*.cpp"))
+        _run(folder, "avr-gcc", *avr, *_STRICT_C, "-Wno-conversion", "-c", *LIBRARY.glob("*.c"))
         _run(folder, "avr-ar", "rcs", "core.a", *sorted(path.name for path in folder.glob("*.o")))
     sources: list[str | Path] = ["-include", "Arduino.h", "-x", "c++", sketch, *sketch.parent.glob("*.cpp")]
-    flags = [*_AVR, *_CPP, "-Wall", "-Wl,--gc-sections", *(f"-D{define}" for define in defines)]
+    flags = [*avr, *_CPP, "-Wall", "-Wl,--gc-sections", *(f"-D{define}" for define in defines)]
     _run(folder, "avr-g++", *flags, *sources, "-x", "none", "core.a", "-o", elf)
     return elf
 

@@ -10,7 +10,7 @@ from ..codes import PROTOCOL_VERSION
 from ..command import Command, encode_slots
 from ..frames import FrameDecoder, encode_frame
 from ..messages import WELCOME_LAYOUT, Bye, Hello, Message, Order, Ping, Status, Welcome, decode_message
-from ..port import Port
+from ..port import BOOT_SECONDS, Port
 from .waiting import PATIENCE_SECONDS
 
 _M = TypeVar("_M", bound=Message)
@@ -22,6 +22,7 @@ class Wire:
         self._port, self._decoder = Port(port), FrameDecoder()
         self._inbox: deque[Message | None] = deque()
         self._hello = Hello(PROTOCOL_VERSION, 0)
+        self._await(Status, BOOT_SECONDS)
 
     def __enter__(self) -> Self:
         return self
@@ -62,9 +63,15 @@ class Wire:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             self.send(message)
-            while self._inbox or select.select([self._port], [], [], repeat_seconds)[0]:
-                if not self._inbox:
-                    self._inbox.extend(map(decode_message, self._decoder.feed(self._port.read())))
-                elif isinstance(answer := self._inbox.popleft(), kind):
-                    return answer
+            if answer := self._await(kind, repeat_seconds):
+                return answer
         raise TimeoutError(f"the arm sent no {kind.__name__}")
+
+    def _await(self, kind: type[_M], seconds: float) -> _M | None:
+        deadline = time.monotonic() + seconds
+        while self._inbox or select.select([self._port], [], [], max(0, deadline - time.monotonic()))[0]:
+            if not self._inbox:
+                self._inbox.extend(map(decode_message, self._decoder.feed(self._port.read())))
+            elif isinstance(answer := self._inbox.popleft(), kind):
+                return answer
+        return None

@@ -79,6 +79,7 @@ def test_a_forbidden_port_is_named(tmp_path):
 
 def test_a_silent_port_is_named(monkeypatch, events):
     monkeypatch.setattr("firmware_bridge.link.HANDSHAKE_SECONDS", 0.3)
+    monkeypatch.setattr("firmware_bridge.link.BOOT_SECONDS", 0.1)
     ends = os.openpty()
     with pytest.raises(PortError, match="no arm answers"):
         Link(os.ttyname(ends[1]), events.append).open()

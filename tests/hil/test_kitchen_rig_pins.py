@@ -9,6 +9,7 @@ import pytest
 from firmware_bridge import (
     Accepted,
     Action,
+    BridgeError,
     Command,
     Done,
     HeatTimedOut,
@@ -57,6 +58,13 @@ def test_it_fits_an_atmega328p_with_room_to_spare(sketch_elf):
     flash, ram = memory_use(sketch_elf)
     assert flash < 32_256 / 2
     assert ram < 2048 * 2 / 3
+
+
+@pytest.mark.parametrize("chip", ["atmega2560", "atmega1284p"])
+def test_it_refuses_to_build_for_a_chip_with_other_pins(sketch_elf, tmp_path, chip):
+    shutil.copy(sketch_elf.parent / "core.a", tmp_path)
+    with pytest.raises(BridgeError, match="knows only the pins of the ATmega328"):
+        build_sketch(tmp_path, chip=chip)
 
 
 def test_no_pin_stirs_at_start_or_for_a_command_it_refuses(simavr_arm, link, events):

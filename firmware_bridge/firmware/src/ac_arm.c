@@ -169,7 +169,7 @@ void ac_init(ac_arm *arm, const ac_board *board, uint32_t boot, uint32_t now_ms)
     memset(arm, 0, sizeof *arm);
     arm->board = board;
     arm->boot = boot;
-    arm->now_ms = now_ms;
+    arm->now_ms = arm->heard_ms = now_ms;
     end_session(arm); /* its status tells a host that is still there of the restart */
 }
 
@@ -178,6 +178,10 @@ void ac_poll(ac_arm *arm, uint32_t now_ms, const uint8_t *received, size_t lengt
     arm->now_ms = now_ms;
     /* Before the bytes: what waited in a buffer through a silence is stale. */
     if (arm->session && now_ms - arm->heard_ms >= AC_LINK_TIMEOUT_MS) end_session(arm);
+    if (!arm->session && now_ms - arm->heard_ms >= AC_BEACON_MS) {
+        arm->heard_ms = now_ms;
+        arm->status_due = true;
+    }
     ac_heat_advance(arm, passed_ms);
     arm->job.elapsed_ms += passed_ms;
     for (size_t i = 0; i < length; i++) {

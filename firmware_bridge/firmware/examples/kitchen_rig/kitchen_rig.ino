@@ -1,5 +1,12 @@
 // A small kitchen rig on an Arduino Uno or Nano: a four-servo arm, a stirring motor, a heater relay and
 // a wired emergency stop. docs/firmware.md has the wiring.
+
+// The stop's interrupt and the servos' pulses use this chip's registers. On a Mega or a Leonardo the same
+// names are other pins: the sketch would build, and drive the wrong ones.
+#if !defined(__AVR_ATmega328P__) && !defined(__AVR_ATmega328__)
+#error "kitchen_rig knows only the pins of the ATmega328 (Uno, Nano): see Porting in docs/firmware.md"
+#endif
+
 #include <aiutocuoco.h>
 #include <avr/eeprom.h>
 #include <avr/sleep.h>
