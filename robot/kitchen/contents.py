@@ -3,26 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from firmware_bridge import Action, Command, Thing
-from robot.dialogue.kitchen import Kitchen, has_words
-from robot.dialogue.nouns import is_appliance, is_mixture, same_name
+from firmware_bridge import Command, Thing
+from firmware_bridge.actions import Effect
+from robot.italian.nouns import has_words, same_name
+from robot.italian.things import is_appliance, is_mixture
+from robot.kitchen.inventory import Inventory
 
 MAX_VESSELS = MAX_FOODS = 32
-_PUTS = (Action.AGGIUNGERE, Action.APRIRE, Action.GRATTARE, Action.SPREMERE, Action.PASSARE, Action.STENDERE)
-_SETS_DOWN = (Action.METTERE, Action.CUOCERE)
-MOVES_FOOD = (*_PUTS, Action.METTERE)
-_TAKES = (Action.PRENDERE, Action.TOGLIERE, Action.SEPARARE)
-_WORKS_ON = (Action.MESCOLARE, Action.IMPASTARE, Action.CUOCERE, Action.COPRIRE, Action.METTERE)
+MOVES_FOOD = (Effect.PUTS, Effect.SETS_DOWN)
 
 
 @dataclass
 class Contents:
     """A food that others were added to, outside any vessel, counts as a vessel."""
 
-    kitchen: Kitchen
+    inventory: Inventory
     # The vessel used last comes last. A food is False if adding it was cut short.
     vessels: dict[Thing, dict[str, bool]] = field(default_factory=dict)
     handled: tuple[Thing, ...] = ()  # by the last command
+    set_aside: frozenset[Thing] = frozenset()  # left for so long that they are no longer "the mixture"
 
     def after(self, commands: Iterable[Command]) -> "Contents":
         """A copy, as it will be if these are done."""
@@ -31,42 +30,55 @@ class Contents:
             planned.record(command)
         return planned
 
+    def in_use(self) -> list[Thing]:
+        return [vessel for vessel in self.vessels if vessel not in self.set_aside]
+
     def mixture(self, besides: Sequence[Thing] = ()) -> tuple[Thing, ...]:
         """The last vessel used that holds something; else an empty one, or the things last handled."""
-        others = [v for v in self.vessels if not any(same_name(v.name, thing.name) for thing in besides)]
+        others = [v for v in self.in_use() if not any(same_name(v.name, thing.name) for thing in besides)]
         filled = [vessel for vessel in others if self.vessels[vessel]]
         return tuple((filled or others)[-1:]) or tuple(t for t in self.handled if t not in besides)
 
     def source(self, places: Sequence[Thing]) -> tuple[Thing, ...]:
         """The mixture that can go into `places`: never an empty vessel, nor what is there already."""
-        targets = [self._holder(place) for place in places]
-        filled = [vessel for vessel, foods in self.vessels.items() if foods and vessel not in targets]
-        return tuple(filled[-1:]) or tuple(t for t in self.handled if self._holder(t) not in targets)
+        targets = [self.holder(place) for place in places]
+        filled = [vessel for vessel in self.in_use() if self.vessels[vessel] and vessel not in targets]
+        return tuple(filled[-1:]) or tuple(t for t in self.handled if self.holder(t) not in targets)
 
-    def clear(self) -> None:
-        self.vessels, self.handled = {}, ()
+    def set_all_aside(self) -> None:
+        self.set_aside, self.handled = frozenset(self.vessels), ()
 
     def inside(self, name: str) -> dict[str, bool]:
         vessel = self._vessel(name)
         return dict(self.vessels[vessel]) if vessel else {}
 
+    def holding(self, name: str) -> list[Thing]:
+        """The vessels with that food in them, newest first. "Vino" finds the "vino bianco" too."""
+        return [v for v in reversed(self.vessels) if any(is_called(food, name) for food in self.vessels[v])]
+
+    def holder(self, thing: Thing) -> Thing:
+        """The vessel that a name stands for: itself, or the one that holds that food."""
+        if is_mixture(thing.name) and not self.holding(thing.name):
+            return next(iter(self.mixture()), thing)
+        return self._vessel(thing.name) or next(iter(self.holding(thing.name)), thing)
+
     def record(self, command: Command, finished: bool = True) -> None:
-        action = command.action
+        effect = command.action.effect
         things = tuple(thing for thing in command.objects if not is_appliance(thing.name))
         place = next((thing for thing in command.places if not is_appliance(thing.name)), None)
-        if place and action in _TAKES:
+        if effect is Effect.DISCARDS or (place and effect is Effect.TAKES):
             for thing in things if finished and not command.quantity else ():
-                self._take_out(thing.name, self._holder(place))
-        elif place and action in _PUTS + _SETS_DOWN:
-            self._put(things, self._holder(place), command, finished)
-        elif action is Action.LAVARE and finished:
-            washed = [thing for thing in things if self.kitchen.is_vessel(thing.name)]
+                self._take_out(thing.name, self.holder(place or thing))
+        elif place and effect in (*MOVES_FOOD, Effect.COOKS):
+            self._put(things, self.holder(place), command, finished)
+        elif effect is Effect.WASHES and finished:
+            washed = [thing for thing in things if self.inventory.is_vessel(thing.name)]
             for vessel in filter(None, (self._vessel(thing.name) for thing in washed)):
                 del self.vessels[vessel]
             things, self.handled = tuple(thing for thing in things if thing not in washed), ()
-        elif action in _WORKS_ON:
+        elif effect in (Effect.WORKS_IN, Effect.SETS_DOWN, Effect.COOKS):
             for thing in things:
-                if (holder := self._holder(thing)) in self.vessels or self.kitchen.is_vessel(thing.name):
+                if (holder := self.holder(thing)) in self.vessels or self.inventory.is_vessel(thing.name):
                     self._use(holder)
         self.handled = things or self.handled
 
@@ -74,19 +86,17 @@ class Contents:
         added: dict[str, bool] = {}
         whole = finished and command.quantity is None
         for thing in things:
-            source = (
-                next(iter(self.mixture([target])), None)
-                if is_mixture(thing.name)
-                else self._vessel(thing.name)
-            )
-            if self.kitchen.is_vessel(thing.name) and command.action in _SETS_DOWN:
+            source = self._vessel(thing.name)
+            if source is None and is_mixture(thing.name):
+                source = next(iter(self.mixture([target])), None)
+            if self.inventory.is_vessel(thing.name) and command.action.effect is not Effect.PUTS:
                 continue
             if source in self.vessels and source != target and self.vessels[source]:
-                added |= {} if self.kitchen.is_vessel(source.name) else {source.name: True}
+                added |= {} if self.inventory.is_vessel(source.name) else {source.name: True}
                 added |= self.vessels[source]
                 if whole:
                     del self.vessels[source]
-            elif not self.kitchen.is_vessel(thing.name):
+            elif not self.inventory.is_vessel(thing.name):
                 added[thing.name] = True
         foods = self._use(target)
         for name, sure in added.items():
@@ -103,21 +113,18 @@ class Contents:
         self.vessels[vessel] = self.vessels.pop(vessel, {})
         if len(self.vessels) > MAX_VESSELS:
             del self.vessels[next(iter(self.vessels))]
+        self.set_aside = frozenset(v for v in self.set_aside if v != vessel and v in self.vessels)
         return self.vessels[vessel]
 
     def _vessel(self, name: str) -> Thing | None:
         """By its own name first; "ciotola" may also be the "ciotola grande" used last."""
         newest = list(reversed(self.vessels))
         fitting = [vessel for vessel in newest if same_name(vessel.name, name)]
-        if self.kitchen.is_vessel(name):
+        if self.inventory.is_vessel(name):
             fitting += [vessel for vessel in newest if has_words(vessel.name, name)]
         return next(iter(fitting), None)
 
-    def _holder(self, thing: Thing) -> Thing:
-        """The vessel that a name stands for: itself, or the one that holds that food."""
-        if is_mixture(thing.name):
-            return next(iter(self.mixture()), thing)
-        holding = (
-            v for v in reversed(self.vessels) if any(same_name(f, thing.name) for f in self.vessels[v])
-        )
-        return self._vessel(thing.name) or next(holding, thing)
+
+def is_called(name: str, said: str) -> bool:
+    """Whether `said` is that name or its beginning. "Brodo" is "brodo di pollo", and "pollo" is not."""
+    return same_name(" ".join(name.split()[: len(said.split())]), said)

@@ -1,18 +1,16 @@
 """The things that the configuration lists, found by what the cook calls them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from firmware_bridge import Thing
 from robot.config import KitchenConfig
-from robot.dialogue import nouns
-from robot.language.words import join_words, split_words
+from robot.italian import things
+from robot.italian.nouns import has_words, same_name, same_word
+from robot.italian.words import join_words, likeness, sound, split_words
 
 _SURE_LIKENESS, _POSSIBLE_LIKENESS = 0.87, 0.7  # "cavolo" and "tavolo" are 0.83 alike
 _MIN_MISHEARD_LETTERS = 7  # One sound turns a shorter word into another: "miele", "mele".
-_LINKS = frozenset("di d' da a al alla del della dello dei delle per con".split())
 
 
 @dataclass(frozen=True)
@@ -23,23 +21,7 @@ class Match:
     options: tuple[str, ...] = ()
 
 
-def sound(name: str) -> str:
-    """Spelling less what a recogniser cannot hear well: accents, spaces and doubled letters."""
-    letters = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFD", name.lower()))
-    return re.sub(r"([a-z])\1", r"\1", re.sub(r"(?<![cg])h", "", letters))
-
-
-def likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, sound(one), sound(other)).ratio()
-
-
-def has_words(name: str, part: str) -> bool:
-    """Whether every word of `part` is in `name`, in either number."""
-    words, wanted = split_words(name), [word for word in split_words(part) if word not in _LINKS]
-    return bool(wanted) and all(any(nouns.same_word(one, word) for word in words) for one in wanted)
-
-
-class Kitchen:
+class Inventory:
     def __init__(self, config: KitchenConfig) -> None:
         self._config = config
         shelves = (config.ingredients, config.vessels, config.tools)
@@ -52,10 +34,10 @@ class Kitchen:
         ]
 
     def names(self) -> list[str]:
-        return [alias for alias, _ in self._aliases]
+        return [*(alias for alias, _ in self._aliases), *self._config.heaters]
 
     def is_vessel(self, name: str) -> bool:
-        return name in self._config.vessels or (name not in self._things and nouns.is_vessel(name))
+        return name in self._config.vessels or (name not in self._things and things.is_vessel(name))
 
     def knows(self, name: str) -> bool:
         return len(self._certain(name)) == 1
@@ -84,9 +66,9 @@ class Kitchen:
         head = name.split()[0]
         tests = (
             lambda alias: alias == name,
-            lambda alias: nouns.same_name(alias, name),
+            lambda alias: same_name(alias, name),
             lambda alias: sound(alias) == sound(name),
-            lambda alias: nouns.same_word(alias.split()[0], head) and has_words(alias, name),
+            lambda alias: same_word(alias.split()[0], head) and has_words(alias, name),
             lambda alias: _same_size(alias, name) and likeness(alias, name) >= _SURE_LIKENESS,
         )
         for test in tests:
@@ -96,9 +78,9 @@ class Kitchen:
 
     def _passes(self, name: str, slot: str) -> bool:
         """Appliances and words for the mixture need no listing, nor does a thing whose list is empty."""
-        if nouns.is_appliance(name) or nouns.is_mixture(name):
+        if things.is_appliance(name) or things.is_mixture(name) or name in self._config.heaters:
             return True
-        if nouns.is_vessel(name):
+        if things.is_vessel(name):
             return not self._config.vessels
         if slot == "tool":
             return not self._config.tools

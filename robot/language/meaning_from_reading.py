@@ -1,0 +1,103 @@
+"""As much of a `Meaning` as this parser can give: its orders and control words, short replies, and cries."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from firmware_bridge.actions import Effect
+from robot.config import GateConfig
+from robot.italian.amounts import read_duration
+from robot.italian.cries import find_cry, says_burning, without_cries
+from robot.italian.greetings import is_thanks
+from robot.italian.words import join_words, split_words, without_marks
+from robot.language.commands import Command, Control
+from robot.language.meaning import After, Asked, Drop, Intent, Meaning, Order, Query, Signal, Unused
+from robot.language.replies import declines, read_opening, read_query, read_reply
+from robot.language.understanding import Understanding
+
+Reread = Callable[[str], Understanding]  # what the parser and the gate make of a part of the utterance
+
+_SIGNALS: dict[Control | None, Signal] = {
+    "sì": Signal("yes"),
+    "no": Signal("no"),
+    "riprendi": Signal("resume"),
+    "ripeti": Signal("again"),
+}
+_BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
+_SURE_OF_NO_ORDER = 0.6  # Below this it does not butt in to say that it cannot.
+
+
+def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: GateConfig) -> Meaning:
+    words, reading = split_words(heard.text), heard.reading
+    if any(part.reason == "too_long" for part in reading.left_out):
+        return Meaning(unused=(Unused("too_long"),), cry="possible" if find_cry(words) else None, unsure=True)
+    intents = list(_intents(heard, words, asked, reread))
+    # Odd amounts are not carried over: the conversation looks for them once the commands are complete.
+    unsure = heard.verdict == "ask" and (not heard.doubts or "unsure" in heard.doubts)
+    meaning = Meaning(
+        tuple(intents),
+        tuple(Unused(part.reason, part.words) for part in reading.left_out),
+        unsure=unsure or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
+        sure_of_hazard=heard.confidence >= gate.act_on_heat_or_blade,
+        garbled=heard.verdict == "garbled",
+        unfinished=any(part.reason == "condition" for part in reading.left_out)
+        or bool(_BARE_NEGATION.search(join_words(words))),
+    )
+    return _with_cry(meaning, words, reading.control == "stop", reread)
+
+
+def _intents(heard: Understanding, words: Sequence[str], asked: Asked | None, reread: Reread) -> Iterator[Intent]:
+    commands, signal = heard.accepted.commands, _SIGNALS.get(heard.accepted.control)
+    if says_burning(words):
+        yield Signal("burning")
+        yield from (Order(c) for c in commands if not c.row.hazard and heard.verdict == "act")
+        return
+    if (query := read_query(words)) and not (commands and query.topic == "sentence"):
+        yield query
+        return
+    has_verb = any(command.verb for command in commands)
+    if not has_verb and (reply := read_reply(words, asked)):
+        yield reply
+    if commands:
+        yield from filter(None, [read_opening(words)])
+        yield from map(_order, commands)
+    elif signal:
+        yield Query("sentence") if signal.kind == "again" and "?" in words else signal
+    elif is_thanks(words):
+        yield Signal("thanks")
+    elif asked:
+        yield from [Signal("decline")] if not heard.reading.control and declines(words) else []
+    else:
+        for part in heard.reading.left_out:
+            yield from _forbidden(split_words(part.words), reread) if part.reason == "negation" else ()
+
+
+def _order(command: Command) -> Order:
+    """A delay that the parser took for a duration or a manner must not be done now."""
+    for slot in ("duration", "manner"):
+        first, *rest = split_words(str(getattr(command, slot) or "-"))
+        if first in ("tra", "fra") and (seconds := read_duration(rest).value):
+            return Order(replace(command, **{slot: None}), After(seconds))  # type: ignore[arg-type]
+    return Order(command, as_before=command.row.effect is Effect.SWITCHES_ON and command.lemma == "riaccendere")
+
+
+def _forbidden(words: Sequence[str], reread: Reread) -> Iterator[Drop]:
+    """A negated order is read again without its "non"."""
+    words = without_marks(words)
+    rest = [word for word in words[words.index("non") + 1 :] if word != "più"] if "non" in words else []
+    for command in reread(join_words(rest)).reading.commands[:1] if rest else ():
+        thing = command.object
+        yield Drop(command.lemma, thing.names[0] if thing and not thing.implied else "")
+
+
+def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread: Reread) -> Meaning:
+    """A cry hides the rest of its sentence from the parser, so that is read again for less heat."""
+    if not (read_as_stop or find_cry(words)):
+        return meaning
+    certain = read_as_stop or (find_cry(words, moving=False) and not meaning.orders)
+    meaning = replace(meaning, cry="certain" if certain else "possible")
+    rest = without_cries(words)
+    if meaning.orders or not without_marks(rest) or len(rest) == len(words):
+        return meaning
+    orders = map(_order, reread(" ".join(rest)).accepted.commands)
+    return replace(meaning, intents=(*meaning.intents, *(order for order in orders if order.lowers_heat)))
