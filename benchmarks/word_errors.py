@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import jiwer
 from num2words import num2words
 
-from robot.language.words import is_mark, split_words
+from robot.italian.words import is_mark, split_words
 
 _UNITS = {"g": "grammi", "gr": "grammi", "kg": "chili", "ml": "millilitri", "l": "litri", "°": "gradi"}
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robot.italian.cries import STOP_WORDS
+from robot.italian.greetings import GREETINGS
 from robot.language.kitchen_model import KitchenModel, extend, spell
 
 _WEIGHT = 0.62
@@ -17,7 +19,7 @@ _PENALTY_LIMIT, _PENALTY_LIMIT_A_CHARACTER = 2.0, 0.05
 _START = reduce(extend, "^ ", 0)
 _EXPECTED_LOG_PROB = -0.3  # of each character of an expected word, from its third on
 _CALL_LOG_PROB = -0.3
-_GREETINGS = ("", "ehi ", "ok ", "ciao ", "senti ", "allora ")
+_GREETINGS = ("", *(f"{greeting} " for greeting in GREETINGS))
 
 
 def _prefixes(texts: Iterable[str]) -> frozenset[str]:
@@ -25,7 +27,7 @@ def _prefixes(texts: Iterable[str]) -> frozenset[str]:
 
 
 # A missed stop is worse than a needless one. The gift lasts only while a text may still be a stop word alone.
-_STOP_PREFIXES = _prefixes(f"^ {word} $" for word in ("stop", "fermo", "fermati", "basta", "alt"))
+_STOP_PREFIXES = _prefixes(f"^ {word} $" for word in STOP_WORDS)
 _STOP_GIFT_NATS = 4.0
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from robot.asr.engine import chances_of
 from robot.asr.expectation import Expectation, Spelling
-from robot.dialogue.echo import has_stop_word
+from robot.italian.cries import has_stop_word
 from robot.language.kitchen_model import spell
 from robot.language.transcript import Transcript
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from robot.asr.engine import Recogniser
 from robot.audio.frames import RATE
 from robot.audio.segmenter import Audio, End, Event, Pause, Utterance
+from robot.italian.words import is_unfinished
 from robot.language.transcript import Transcript
-from robot.language.words import is_unfinished
 
 # Counted in utterances and not in seconds, so a slow board is late but never deaf.
 MAX_BACKLOG = 4

@@ -17,10 +17,9 @@ from robot.dialogue.replies import (
     read_reply,
     reply_words,
 )
-from robot.language.amounts import Amount
+from robot.italian.amounts import AMOUNT_READERS, Amount
+from robot.italian.words import join_words
 from robot.language.commands import HAZARDOUS_ACTIONS, THING_SLOTS, Command, Phrase
-from robot.language.steps import AMOUNT_READERS
-from robot.language.words import join_words
 
 
 def answer(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from robot.dialogue.kitchen import likeness, sound
-from robot.language.amounts import guess_slot
-from robot.language.words import is_mark, join_words, split_words
+from robot.italian.amounts import guess_slot
+from robot.italian.words import is_mark, join_words, split_words
 from robot.voice.voice import Playback
 
 _REMEMBERED = 32

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from firmware_bridge import Thing
 from robot.config import KitchenConfig
 from robot.dialogue import nouns
-from robot.language.words import join_words, split_words
+from robot.italian.words import join_words, split_words
 
 _SURE_LIKENESS, _POSSIBLE_LIKENESS = 0.87, 0.7  # "cavolo" and "tavolo" are 0.83 alike
 _MIN_MISHEARD_LETTERS = 7  # One sound turns a shorter word into another: "miele", "mele".

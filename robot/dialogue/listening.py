@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from robot.dialogue.echo import Echo, Overlap, has_stop_word
 from robot.dialogue.orders import lowers_heat
 from robot.dialogue.wake import without_name
+from robot.italian.words import join_words, split_words
 from robot.language.commands import Reading
 from robot.language.history import History
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understander, Understanding
-from robot.language.words import join_words, split_words
 
 _BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
 _LEAD_IN_SECONDS = 2.0

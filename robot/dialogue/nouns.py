@@ -2,14 +2,12 @@
 
 import re
 
-from robot.language.roles import VESSELS
+from robot.italian import things
 
 _APPLIANCE = re.compile(
     r"(fuoc(o|hi)|fiamm[ae]|gas|fornell[oi]|forn(o|etto)|microonde|grill|piastra|induzione|calore|frigo\w*"
     r"|freezer|congelatore|frullatore|mixer|planetaria|impastatrice|friggitrice)\b"
 )
-# The further ones hold food too, though in notation they may be measures or tools.
-_VESSEL = re.compile(rf"{VESSELS}|bicchier|tazz|barattol|caraff|brocc(a|he)|scolapasta|colino")
 _MIXTURE = re.compile(r"(tutto|composto|impasto|pastella|miscuglio|preparato|ingredienti)$")
 
 # The ending tells gender and number, but for these.
@@ -32,7 +30,7 @@ def is_appliance(name: str) -> bool:
 
 
 def is_vessel(name: str) -> bool:
-    return bool(_VESSEL.match(name))
+    return things.is_vessel(name)
 
 
 def is_table(name: str) -> bool:

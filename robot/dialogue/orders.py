@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import firmware_bridge as bridge
 from robot.dialogue.contents import MOVES_FOOD, Contents
 from robot.dialogue.kitchen import has_words
-from robot.language.amounts import Amount
+from robot.italian.amounts import Amount
 from robot.language.commands import MIXTURE, THING_SLOTS, Command
 
 _FORBIDDING = re.compile(r"\bnon (?:l[oaie] )?(?P<stem>\w{3,}?)[aei]r(?:e|l[oaie]|ci)\b(?P<rest>.*)")

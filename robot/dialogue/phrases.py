@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from firmware_bridge import Cause, Result
 from robot.dialogue.nouns import definite
-from robot.language.amounts import Amount
+from robot.italian.amounts import Amount
 from robot.language.commands import MIXTURE, Command, LeftOut, Phrase
 
 NOT_UNDERSTOOD = "Non ho capito."

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from robot.dialogue.kitchen import has_words
 from robot.dialogue.nouns import is_appliance, is_vessel
-from robot.language.amounts import guess_slot
-from robot.language.steps import AMOUNT_READERS
-from robot.language.words import is_mark, join_words, split_words
+from robot.italian.amounts import AMOUNT_READERS, guess_slot
+from robot.italian.words import is_mark, join_words, split_words
 
 _MAX_WORDS = 10
 _MAX_NAME_WORDS = 4

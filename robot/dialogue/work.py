@@ -12,7 +12,7 @@ from robot.dialogue.kitchen import Kitchen
 from robot.dialogue.mouth import Mouth
 from robot.dialogue.orders import for_the_arm
 from robot.dialogue.questions import Draft
-from robot.language.amounts import Amount
+from robot.italian.amounts import Amount
 from robot.language.commands import Command
 
 REPEAT_SECONDS = 60.0

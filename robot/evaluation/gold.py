@@ -7,11 +7,11 @@ from robot.errors import UserError
 from robot.evaluation.labelled import Row, read_dialogues
 from robot.evaluation.matching import pair_calls, same_argument
 from robot.evaluation.scores import Score, unstarred_calls
+from robot.italian.amounts import AMOUNT_READERS
+from robot.italian.words import join_words, split_words
 from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, SLOTS, Command, Phrase, Reading
 from robot.language.notation import check_action, split_list
-from robot.language.steps import AMOUNT_READERS
-from robot.language.words import join_words, split_words
 
 
 def _option(role: str, text: str) -> str:

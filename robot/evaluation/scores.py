@@ -4,10 +4,10 @@ from dataclasses import astuple, dataclass, replace
 from functools import partial
 
 from robot.evaluation.matching import pair_calls, same_argument
+from robot.language.commands import HAZARDOUS_ACTIONS
 from robot.language.notation import Call, read_calls
 
 _STILL = frozenset({"-", "stop", "sì", "no"})
-_HAZARDS = frozenset({"cuocere", "accendere", "alzare", "tagliare"})
 
 
 def percent(part: int, whole: int) -> float:
@@ -86,6 +86,6 @@ def score_line(label: str, line: str, sugar: bool = False) -> Score:
         score,
         hands_free=int(bool(score.orders and score.exact and not asked)),
         wrong_moves=int(wrong),
-        hazards=int(wrong and any(call.action in _HAZARDS for call in predicted)),
+        hazards=int(wrong and any(call.action in HAZARDOUS_ACTIONS for call in predicted)),
         asks=int(asked or "#" in line),
     )

@@ -2,6 +2,9 @@
 
 import re
 
+from robot.italian.greetings import PLEASE
+from robot.italian.particles import ARTICLES, PREPOSITIONS
+
 MAX_CHARACTERS = 2000  # Longer text is only spaced: the parser refuses it anyway.
 
 
@@ -16,7 +19,7 @@ _NOISE = re.compile(
 # "mm" is also millimetres, and "e" a word: a filler has an h, or is drawn out.
 _FILLER = r"e+h+m*|e+m{2,}|e{3,}|u+h+m*|u+m+|a+h+m*|m+h+m*|h+m+|m{3,}|(?<!va )(?:beh|be')"
 _COURTESY = (
-    r"per (?:favore|piacere|cortesia)|perfavore|cortesemente|ti prego|se non ti (?:di)?spiace"
+    rf"{'|'.join(PLEASE)}|se non ti (?:di)?spiace"
     r"|(?:ti|la) ringrazio(?! (?:per|di)\b)|grazie(?: mille| tante)?(?=\s*(?:[,.;!?]|$))"
 )
 _ASIDE = re.compile(
@@ -26,7 +29,7 @@ _STRAY_START = re.compile(
     r"^(?:(?:allora|dunque|insomma)(?:,? |\.{2,} ?)|(?:ecco|senti|ascolta), )+", re.IGNORECASE
 )
 _STRAY_END = re.compile(r"(?:, (?:ecco|insomma|diciamo))+(?=[.!]*$)", re.IGNORECASE)
-_SMALL = r"il|lo|la|i|gli|le|un|uno|una|di|a|da|in|con|su|per|e|(?:de|a|da|ne|su)(?:l|llo|lla|i|gli|lle)"
+_SMALL = "|".join(sorted(word for word in ARTICLES | PREPOSITIONS | {"e"} if not word.endswith("'")))
 # Doubled words that carry meaning ("piano piano", "cous cous") never end in a small word, bar "a uno a uno".
 _RESTART = _words(rf"(?!ad? un[oa] )((?:[^\W\d]+ ){{0,3}}(?:{_SMALL}))(?:(?:,|\.{{2,}}|…)? \1)+")
 _FRAGMENT = re.compile(r"(?<![\w'-])([^\W\d]{2,})- (?=\1\w)", re.IGNORECASE)

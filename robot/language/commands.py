@@ -1,18 +1,19 @@
 """The command language as typed values. `str()` of each gives its notation."""
 
+import builtins
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from robot.language.amounts import Amount
+from firmware_bridge.actions import Action, Effect
+from robot.italian.amounts import Amount
+from robot.italian.things import is_vessel
+from robot.italian.verbs import DRESSING, lemma_of
 
-ACTIONS = tuple(
-    "prendere aprire mettere aggiungere sbucciare schiacciare passare grattare girare togliere mescolare "
-    "impastare separare coprire scoprire controllare cuocere tagliare lavare stendere spremere accendere "
-    "spegnere alzare abbassare aspettare".split()
-)
-HEAT_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "abbassare"})
-HAZARDOUS_ACTIONS = frozenset({"cuocere", "accendere", "alzare", "tagliare"})  # they heat or cut
+ACTIONS = {action.word: action for action in Action}  # each row of the table, by its name in the notation
+_HEATING = (Effect.COOKS, Effect.SWITCHES_ON, Effect.TURNS_UP, Effect.TURNS_DOWN)
+HEAT_ACTIONS = frozenset(action.word for action in Action if action.effect in _HEATING)  # heat is on after it
+HAZARDOUS_ACTIONS = frozenset(action.word for action in Action if action.hazard)
 SLOTS = ("quantity", "property", "object", "place", "tool", "manner", "temperature", "duration")
 THING_SLOTS = ("object", "place", "tool")
 MIXTURE = "[ingredienti]"
@@ -48,14 +49,21 @@ class Command:
     temperature: Amount | None = None
     duration: Amount | None = None
 
+    @builtins.property
+    def row(self) -> Action:
+        return ACTIONS[self.action]
+
+    @builtins.property
+    def lemma(self) -> str:
+        """The verb to answer in: the cook's own as an infinitive, or else the action's first."""
+        row, place = self.row, self.place
+        # "Condisco la ciotola" is no Italian, so these need a place that the cook named, or a food.
+        dressed = row is Action.AGGIUNGERE and place and not (place.implied and is_vessel(place.names[0]))
+        return lemma_of(self.verb, (*row.verbs, *(DRESSING if dressed else ()))) or row.verbs[0]
+
     def missing(self) -> tuple[str, ...]:
         """The required slots that nothing supplied."""
-        required = {
-            "aspettare": ("duration",),
-            "aggiungere": ("object", "place"),
-            "mettere": ("object", "place"),
-        }
-        return tuple(slot for slot in required.get(self.action, ("object",)) if getattr(self, slot) is None)
+        return tuple(slot for slot in self.row.slots.required if getattr(self, slot) is None)
 
     def things(self) -> list[str]:
         return [name for slot in THING_SLOTS if (phrase := getattr(self, slot)) for name in phrase.names]

@@ -1,25 +1,30 @@
 """What the gate knows of a reading, beside its words."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from robot.language.amounts import has_number
+from robot.italian.amounts import has_number
+from robot.italian.words import Sentence, split_words, without_marks
 from robot.language.commands import Phrase, Reading
 from robot.language.history import History, remembered_names
 from robot.language.kitchen_model import KitchenModel
 from robot.language.transcript import Transcript
-from robot.language.words import is_mark, split_words
 
 _RIVAL_WORD_CONFIDENCE = 0.1  # of a word that only another hypothesis has
 
 
 @dataclass(frozen=True)
 class Evidence:
-    text: str
+    sentence: Sentence  # cleaned up
     reading: Reading
     history: History
     transcript: Transcript
     agreement: float  # the share of the recogniser's hypotheses that are read the same way
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
 
     @property
     def prompt(self) -> str:
@@ -32,24 +37,23 @@ def _doubt(chance: float) -> float:
     return math.log(max(1 - chance, 0) + 1e-3) - math.log(chance + 1e-2)
 
 
-def _hearing(transcript: Transcript, words: set[str]) -> tuple[float, float]:
-    """The doubt of the least sure of these words, and of all of them among the recogniser's hypotheses."""
+def _hearing(transcript: Transcript, kinds: Iterable[set[str]]) -> Iterator[float]:
+    """For each set of words: the doubt of the least sure one, and of all of them among the hypotheses."""
     confidences = {
         word: confidence
         for written, confidence in zip(transcript.text.split(), transcript.word_confidences, strict=False)
         for word in split_words(written)
     }
-    rivals = transcript.alternatives or ((transcript.text, 1.0),)
-    return (
-        _doubt(min((confidences.get(word, _RIVAL_WORD_CONFIDENCE) for word in words), default=1)),
-        _doubt(sum(chance for text, chance in rivals if words <= set(split_words(text)))),
-    )
+    rivals = [(set(split_words(text)), chance) for text, chance in transcript.alternatives]
+    for words in kinds:
+        yield _doubt(min((confidences.get(word, _RIVAL_WORD_CONFIDENCE) for word in words), default=1))
+        yield _doubt(sum(p for heard, p in rivals or [(set(transcript.words), 1.0)] if words <= heard))
 
 
 def measures(evidence: Evidence, kitchen: KitchenModel) -> list[float]:
     """How sure the recogniser and the parser were, and how much of the utterance the reading explains."""
     reading, heard = evidence.reading, sorted(evidence.transcript.word_confidences)
-    words = [word for word in split_words(evidence.text) if not is_mark(word)]
+    words = without_marks(evidence.sentence.words)
     phrases = [value for c in reading.commands for _, value in c.arguments() if isinstance(value, Phrase)]
     said = {
         word
@@ -73,7 +77,7 @@ def measures(evidence: Evidence, kitchen: KitchenModel) -> list[float]:
         max(of_things, default=0) / 10,
         sum(surprises) / (1 + len(evidence.text)),
         # A misheard article changes nothing, so the words that reach the arm count apart.
-        *(doubt for kind in (said, verbs - {""}, numbers) for doubt in _hearing(evidence.transcript, kind)),
+        *_hearing(evidence.transcript, (said, verbs - {""}, numbers)),
     ]
     return [
         *(by_ear if heard else [0.0] * len(by_ear)),

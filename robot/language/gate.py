@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from robot.config import GateConfig
+from robot.italian.words import Sentence
 from robot.language.commands import Reading
 from robot.language.evidence import Evidence, measures
 from robot.language.kitchen_model import KitchenModel
@@ -28,7 +29,7 @@ class Odds(NamedTuple):
 
 
 def gate_inputs(
-    vectors: SentenceVectors, prompt: str, response: str, extra: list[float]
+    vectors: SentenceVectors, prompt: Sentence, response: Sentence, extra: list[float]
 ) -> NDArray[np.float32]:
     return np.concatenate([vectors(prompt), vectors(response), extra], dtype=np.float32)
 
@@ -40,7 +41,9 @@ class Gate:
         self._kitchen = KitchenModel()
 
     def judge(self, evidence: Evidence) -> Odds:
-        row = gate_inputs(self._vectors, evidence.prompt, evidence.text, measures(evidence, self._kitchen))
+        row = gate_inputs(
+            self._vectors, Sentence(evidence.prompt), evidence.sentence, measures(evidence, self._kitchen)
+        )
         return Odds(*self._session.run(None, {"inputs": row[None]})[0][0].tolist())
 
 

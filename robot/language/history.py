@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from robot.italian.words import Sentence, split_words, without_marks
 from robot.language.commands import HEAT_ACTIONS, MIXTURE, THING_SLOTS, Command
-from robot.language.words import is_mark, split_words
 
 HISTORY_TURNS = 3
 MAX_WORDS = 80  # of an utterance, punctuation included
@@ -14,8 +14,7 @@ KINDS = ("said", "action", "object", "place", "tool", "inside")
 
 
 @dataclass(frozen=True)
-class Turn:
-    text: str
+class Turn(Sentence):
     commands: tuple[Command, ...] = ()
 
 
@@ -47,8 +46,8 @@ def lay_out(utterance: Sequence[str], history: History) -> Context:
     row = [(word, "said", 0) for word in utterance]
     shown = {MIXTURE}
     for age, turn in enumerate(reversed(history), 1):
-        entries = [(word, "said") for word in split_words(turn.text) if not is_mark(word)]
-        entries = [] if turn.commands else entries[:_MAX_TURN_WORDS]
+        talk = [] if turn.commands else without_marks(turn.words)
+        entries = [(word, "said") for word in talk[:_MAX_TURN_WORDS]]
         for command in reversed(turn.commands):
             if len(entries) >= _MAX_TURN_WORDS:
                 break

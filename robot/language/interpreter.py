@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from robot.config import Config
+from robot.italian.words import Sentence
 from robot.language.cleanup import clean
 from robot.language.commands import Reading
 from robot.language.evidence import Evidence
@@ -20,9 +21,15 @@ _MIN_HYPOTHESIS_CHANCE = 0.05
 
 @dataclass(frozen=True)
 class _Candidate:
-    text: str
+    sentence: Sentence
     reading: Reading
     chance: float  # by the recogniser
+
+
+def _cleaned(text: str, transcript: Transcript) -> Sentence:
+    """Where there is nothing to tidy, the transcript's own words serve."""
+    text = clean(text)
+    return transcript if text == transcript.text else Sentence(text)
 
 
 def weigh(parser: Parser, transcript: Transcript, history: History) -> Evidence:
@@ -31,8 +38,8 @@ def weigh(parser: Parser, transcript: Transcript, history: History) -> Evidence:
         rival for rival in transcript.alternatives[1:_MAX_HYPOTHESES] if rival[1] > _MIN_HYPOTHESIS_CHANCE
     ]
     first = transcript.alternatives[0] if transcript.alternatives else (transcript.text, 1.0)
-    texts = [(clean(text), chance) for text, chance in (first, *rivals)]
-    candidates = [_Candidate(text, parser.parse(text, history), chance) for text, chance in texts]
+    heard = [(_cleaned(text, transcript), chance) for text, chance in (first, *rivals)]
+    candidates = [_Candidate(said, parser.read(said, history), chance) for said, chance in heard]
     # What sounded most like talk, or like a control word, is never bent into an order.
     eligible = (
         [c for c in candidates if c.reading.commands] if candidates[0].reading.commands else candidates[:1]
@@ -40,7 +47,7 @@ def weigh(parser: Parser, transcript: Transcript, history: History) -> Evidence:
     best = max(eligible, key=lambda c: c.chance * math.sqrt(c.reading.said_confidence))
     agreement = sum(c.chance for c in candidates if str(c.reading) == str(best.reading))
     return Evidence(
-        best.text, best.reading, history, transcript, agreement / sum(c.chance for c in candidates)
+        best.sentence, best.reading, history, transcript, agreement / sum(c.chance for c in candidates)
     )
 
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from robot.errors import UserError
-from robot.language.amounts import Amount
+from robot.italian.amounts import AMOUNT_READERS, Amount
+from robot.italian.words import split_words
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, SLOTS, Command, Phrase, Reading
 from robot.language.roles import assign_roles
-from robot.language.steps import AMOUNT_READERS
-from robot.language.words import split_words
 
 MAX_CHARACTERS = 1000
 _CALL = re.compile(r"(\*?)\b(\w+)\*?\s*\(([^()]*)\)")
@@ -68,7 +67,7 @@ def read_phrase(value: str) -> Phrase:
 
 def check_action(action: str) -> None:
     if action not in ACTIONS:
-        close = difflib.get_close_matches(action, ACTIONS, 1)
+        close = difflib.get_close_matches(action, list(ACTIONS), 1)
         advice = f"did you mean {close[0]}?" if close else f"the actions are {', '.join(ACTIONS)}"
         raise UserError(f"unknown action {action[:40]!r}: {advice}")
 

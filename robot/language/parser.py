@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from robot.errors import UserError
+from robot.italian.words import Sentence, is_mark
 from robot.language.commands import LeftOut, Reading
 from robot.language.features import Featuriser
-from robot.language.history import MAX_WORDS, History, lay_out
-from robot.language.steps import Builder, Step, anchors, step_id
-from robot.language.words import is_mark, split_words
+from robot.language.history import MAX_WORDS, Context, History, lay_out
+from robot.language.steps import Builder, anchors
+from robot.language.symbols import FILE_NAME, Step, Symbols, unfit
 from robot.paths import SHIPPED_MODELS
 from robot.store.sessions import open_session
 
@@ -26,17 +28,27 @@ class Parser:
         if not (folder / "tokenizer.json").is_file():
             raise UserError(f"the model file {folder / 'tokenizer.json'} is missing")
         self._features = Featuriser(folder / "tokenizer.json")
+        self._symbols = Symbols.load(folder)
+        self.actions = self._symbols.actions  # those that it can read
+        if self._encode(lay_out(["stop"], ()))[0].shape[1] != len(self._symbols) + 1:
+            raise unfit(folder, f"its {FILE_NAME} is another network's")
+
+    def _encode(self, context: Context) -> list[NDArray[np.float32]]:
+        feed = {name: row[None] for name, row in self._features(context).items()}
+        return list(self._encoder.run(None, feed))
 
     def parse(self, text: str, history: History = ()) -> Reading:
-        words = split_words(text[:MAX_CHARACTERS])
-        if len(text) > MAX_CHARACTERS or len(words) > MAX_WORDS:
+        return self.read(Sentence(text), history)
+
+    def read(self, sentence: Sentence, history: History = ()) -> Reading:
+        text = sentence.text
+        if len(text) > MAX_CHARACTERS or len(words := sentence.words) > MAX_WORDS:
             return Reading(left_out=(LeftOut("too_long", text[:MAX_CHARACTERS]),))
         if all(map(is_mark, words)):
             return Reading()
         context = lay_out(words, history)
-        feed = {name: row[None] for name, row in self._features(context).items()}
-        inputs, memory, keys, state = self._encoder.run(None, feed)
-        builder = Builder(context)
+        inputs, memory, keys, state = self._encode(context)
+        builder = Builder(context, self.actions)
         steps: list[Step] = ["START"]
         confidence = said_confidence = 1.0
         while legal := builder.legal():
@@ -45,14 +57,14 @@ class Parser:
             scores, state = self._decoder.run(
                 None,
                 {
-                    "previous": inputs[:, None, step_id(steps[-1])],
+                    "previous": inputs[:, None, self._symbols.id_of(steps[-1])],
                     "anchors": np.array([anchors(steps)[-1:]]),
                     "memory": memory,
                     "keys": keys,
                     "state": state,
                 },
             )
-            scores = scores[0, 0, [step_id(step) for step in legal]]
+            scores = scores[0, 0, [self._symbols.id_of(step) for step in legal]]
             best = int(scores.argmax())
             chance = 1 / float(np.exp(scores - scores[best]).sum())
             confidence *= chance

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from robot.language.words import is_mark, split_words
+from robot.italian.words import Sentence, without_marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class SentenceVectors:
         self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         np.save(folder / "vectors.npy", self.table)
 
-    def __call__(self, text: str) -> NDArray[np.float32]:
-        pieces = self.tokenizer.encode(" ".join(word for word in split_words(text) if not is_mark(word))).ids
+    def __call__(self, sentence: Sentence) -> NDArray[np.float32]:
+        pieces = self.tokenizer.encode(" ".join(without_marks(sentence.words))).ids
         mean: NDArray[np.float32] = self.table[pieces or [0]].mean(0, dtype=np.float32)
         return mean

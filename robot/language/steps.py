@@ -9,11 +9,13 @@
 chooses only among legal steps, it cannot emit a malformed command or a thing that nobody said.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from robot.language.amounts import Amount, read_duration, read_quantity, read_temperature
+from robot.italian.amounts import AMOUNT_READERS
+from robot.italian.verbs import CONTAINED, contains
+from robot.italian.words import is_mark, join_words, split_words
 from robot.language.commands import (
     ACTIONS,
     CONTROLS,
@@ -27,46 +29,11 @@ from robot.language.commands import (
     Reading,
 )
 from robot.language.history import Context
-from robot.language.words import is_mark, join_words, split_words
+from robot.language.symbols import ROLE_ORDER, SYMBOLS, Step
 
-Step = str | int  # a symbol, or the index of a word
-
-# The object comes first, since it tells one command of a verb from the next.
-ROLE_ORDER = ("object", "quantity", "property", "place", "tool", "manner", "temperature", "duration")
-AMOUNT_READERS: dict[str, Callable[[Sequence[str]], Amount]] = {
-    "quantity": read_quantity,
-    "temperature": read_temperature,
-    "duration": read_duration,
-}
-# A thing that a verb can contain, and the stems of such verbs.
-CONTAINED = {
-    "sale": ("sal",),
-    "pepe": ("pep", "impep"),
-    "burro": ("imburr", "burr"),
-    "farina": ("infarin", "farin"),
-    "zucchero": ("zuccher", "inzuccher"),
-    "olio": ("oli",),
-    "forno": ("inforn", "sforn", "forn", "rinforn", "reinforn", "preriscald"),
-}
-SYMBOLS = (
-    *("START", "END", "NO_VERB", "AND", "JOIN"),
-    *CONTROLS,
-    *REASONS,
-    *(f"part:{reason}" for reason in REASONS),
-    *ACTIONS,
-    *ROLE_ORDER,
-    *(f"*{role}" for role in THING_SLOTS),
-    *(f"thing:{name}" for name in (*CONTAINED, "fuoco", MIXTURE)),
-)
 MAX_CLAUSES = 10
 _MAX_NAMES = 10
 _MAX_SPAN_WORDS = 16
-_SYMBOL_IDS = {symbol: i for i, symbol in enumerate(SYMBOLS)}
-
-
-def step_id(step: Step) -> int:
-    """The network's outputs are the symbols, then the words."""
-    return _SYMBOL_IDS[step] if isinstance(step, str) else len(SYMBOLS) + step
 
 
 def _names(commands: Sequence[Command]) -> set[str]:
@@ -76,8 +43,8 @@ def _names(commands: Sequence[Command]) -> set[str]:
 class Builder:
     """Takes steps one at a time. `legal()` is empty once the reading is complete."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, actions: Sequence[str] = SYMBOLS.actions) -> None:
+        self._context, self._actions = context, actions
         self._said = [i for i in range(context.utterance_length) if not is_mark(context.words[i])]
         self.reading = Reading()
         self._expects = "reading"
@@ -92,7 +59,7 @@ class Builder:
             case "reading":
                 return [*CONTROLS, *REASONS, *self._clause_starts()]
             case "action":
-                return list(ACTIONS)
+                return list(self._actions)
             case "start":
                 return self._value_starts(self._role, first=not self._values)
             case "end":
@@ -143,7 +110,7 @@ class Builder:
             return []
         slot = self._role.lstrip("*")
         later = ROLE_ORDER[ROLE_ORDER.index(slot) + 1 :] if slot else ROLE_ORDER
-        checks = self.reading.commands[-1].action == "controllare"
+        checks = self.reading.commands[-1].row.slots.has_property
         steps: list[Step] = [role for role in later if role != "property" or checks]
         if self._value_starts("*object", first=True):
             steps += [f"*{role}" for role in later if role in THING_SLOTS]
@@ -165,11 +132,7 @@ class Builder:
         ]
         things = []
         if role.lstrip("*") in THING_SLOTS and (first or not self._joined):
-            things = [
-                name
-                for name, stems in CONTAINED.items()
-                if self._verb.startswith(stems) or (implied and name in named)
-            ]
+            things = [name for name in CONTAINED if contains(self._verb, name) or (implied and name in named)]
         if implied:
             remembered = range(context.utterance_length, len(context.words))
             steps += [i for i in remembered if context.kinds[i] not in ("action", "inside")]

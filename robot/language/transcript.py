@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from robot.italian.words import Sentence
+
 
 @dataclass(frozen=True)
-class Transcript:
-    text: str
+class Transcript(Sentence):
     confidence: float
     word_confidences: tuple[float, ...] = ()
     alternatives: tuple[tuple[str, float], ...] = ()  # the best few texts, and the chance of each

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from robot.italian.words import is_mark, split_words, without_marks
 from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.commands import ACTIONS, MIXTURE, Reading
 from robot.language.history import MAX_WORDS, Context, History, lay_out, remember
-from robot.language.steps import ROLE_ORDER, Builder, Step
-from robot.language.words import is_mark, split_words
+from robot.language.steps import Builder
+from robot.language.symbols import ROLE_ORDER, Step
 
 Line = tuple[str, str]  # utterance and annotation
 
@@ -41,7 +42,7 @@ class _Aligner:
     def spans(self, text: str, implied: bool = False) -> list[tuple[int, int]]:
         """Where the words stand; a remembered thing counts only whole."""
         context = self.context
-        wanted = [word for word in split_words(text) if not is_mark(word)]
+        wanted = without_marks(split_words(text))
         stop = len(context.words) if implied else context.utterance_length
         row = [i for i in range(stop) if not is_mark(context.words[i])]
         words = [context.words[i] for i in row]

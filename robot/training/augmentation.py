@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from robot.italian.nouns import Noun
+from robot.italian.verbs import CONTAINED
 from robot.language.commands import ACTIONS
-from robot.language.steps import CONTAINED
-from robot.training.grammar.lexicon import FOODS, TOOLS, VESSELS, Noun, article, verb_synonyms
+from robot.training.grammar.frames import verb_synonyms
+from robot.training.grammar.nouns import FOODS, TOOLS, VESSELS
 from robot.training.rewriting import Dialogue, Line, spaced
 
 _NEIGHBOUR_CHANCE = 0.3
@@ -19,7 +21,7 @@ _INVENTED_CHANCE = 0.12
 
 def _form(noun: Noun) -> tuple[str, bool, bool]:
     """Nouns of one form take the same articles and pronouns, so one can stand for another."""
-    return article(noun), noun.feminine, noun.text[0] in "aeiouh"
+    return noun.article, noun.feminine, noun.elides
 
 
 def _replacements() -> dict[str, list[str]]:

@@ -6,23 +6,24 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from robot.errors import UserError
+from robot.italian.amounts import AMOUNT_READERS
+from robot.italian.particles import ARTICLES, INDEFINITE, forms
+from robot.italian.verbs import CONTAINED
+from robot.italian.words import split_words, without_marks
 from robot.language.annotation import AnnotationError, Clause
 from robot.language.commands import CONTROLS, MIXTURE, REASONS, THING_SLOTS, Reason
 from robot.language.history import History, lay_out
 from robot.language.notation import Call, close_calls, read_calls, read_phrase, read_roles, split_list
-from robot.language.steps import AMOUNT_READERS, CONTAINED
-from robot.language.words import is_mark, split_words
 from robot.training.verb_finding import verb_likelihood
 
 _MIN_LIKENESS = 0.72  # one wrong letter in four
 _MIN_VERB_LIKELIHOOD = 0.002
 _MAX_AMOUNT_WORDS = 7
-_ONE = ("un", "uno", "una", "un'")
-_ARTICLES = frozenset({*_ONE, "il", "lo", "la", "l'", "i", "gli", "le", "altro", "altra"})
-_PREPOSITIONS = (
-    (re.compile(r"in|(ne|su|da)(l|ll.|i|gli)|su|da|dentro|sopra|sotto"), ("place",)),
-    (re.compile(r"con|co(l|ll.|i)|usando"), ("tool",)),
-    (re.compile(r"a|ad|per"), ("manner",)),
+_DETERMINERS = ARTICLES | {"altro", "altra"}
+_ROLE_MARKERS = (
+    (forms("in", "su", "da") | {"dentro", "sopra", "sotto"}, ("place",)),
+    (forms("con") | {"usando"}, ("tool",)),
+    ({"a", "ad", "per"}, ("manner",)),
 )
 _CUES: tuple[tuple[Reason, set[str]], ...] = (
     ("condition", {"quando", "appena", "se"}),
@@ -35,7 +36,7 @@ _MIXTURE_SLOTS = {("aggiungere", "place")} | {
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in split_words(text) if not is_mark(word)]
+    return without_marks(split_words(text))
 
 
 def _spans(length: int, longest: int) -> Iterator[tuple[int, int]]:
@@ -116,7 +117,7 @@ class _Grounder:
         for start, end in (span for span in spans if str(read(words[slice(*span)])) == wanted):
             size = end - start
             takes_article = amount.value is not None or wanted == "un po'"
-            if start and takes_article and words[start - 1] in _ONE:
+            if start and takes_article and words[start - 1] in INDEFINITE:
                 start -= str(read(words[start - 1 : end])) == wanted
             start -= words[start - 1 : end] in (["quanto", "basta"], ["a", "piacere"])
             while role == "temperature" and words[end : end + 1] in (["gradi"], ["°"], ["c"]):
@@ -136,10 +137,10 @@ class _Grounder:
         span = self.said(names[0]) if names and "*" not in value else None
         if span is None:
             return ()
-        if self.words[span[0] - 1] in _ONE and self.words[span[1] : span[1] + 1] in (["di"], ["d'"]):
+        if self.words[span[0] - 1] in INDEFINITE and self.words[span[1] : span[1] + 1] in (["di"], ["d'"]):
             return ("quantity",)
-        before = [word for word in self.words[: span[0]] if word not in _ARTICLES]
-        return next((roles for form, roles in _PREPOSITIONS if before and form.fullmatch(before[-1])), ())
+        before = [word for word in self.words[: span[0]] if word not in _DETERMINERS]
+        return next((roles for markers, roles in _ROLE_MARKERS if before and before[-1] in markers), ())
 
     def find_verb(self, call: Call, values: dict[str, str]) -> int:
         """The likeliest verb, favouring one after the previous verb and shortly before the object."""

@@ -11,9 +11,9 @@ from robot.errors import UserError
 from robot.evaluation.labelled import Row, read_dialogues
 from robot.evaluation.running import Transcribe
 from robot.evaluation.sugar import read_corpus
+from robot.italian.words import split_words
 from robot.language.annotation import AnnotationError, Clause
 from robot.language.history import MAX_WORDS, History, remember
-from robot.language.words import split_words
 from robot.training.alignment import align
 from robot.training.grounding import ground
 from robot.training.rewriting import Dialogue, Line, read_line

@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from num2words import num2words
 
+from robot.italian.particles import CLITICS
+from robot.italian.words import is_mark, is_unfinished
 from robot.language.commands import ACTIONS, Command
-from robot.language.words import is_mark, is_unfinished
 from robot.training.rewriting import Dialogue, Line
 
 _CONFUSIONS = re.findall(
     r"(\w+)>(\w+)",
     "t>d d>t p>b b>p c>g g>c v>b f>v m>n n>m l>r r>l s>z z>s e>i i>e o>u u>o a>e gli>li gn>n sc>c",
 )
-_CLITIC = re.compile(r"(\w{3,}?)(lo|la|li|le|ci|mi|ne|vi)")
+_CLITIC = re.compile(rf"(\w{{3,}}?)({'|'.join(CLITICS)})")
 _PREFIX = re.compile(r"(in|a|ri|di|con|se)(\w{4,})")
 _SPELLED = {str(n): num2words(n, lang="it").replace("dicotto", "diciotto") for n in range(2, 1001)}
 _NUMBERS = _SPELLED | {word: digits for digits, word in _SPELLED.items()}

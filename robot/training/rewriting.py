@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from robot.italian.words import split_words, without_marks
 from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.history import History, remember
-from robot.language.words import is_mark, split_words
 from robot.training.alignment import Example, align
 
 _OPERATORS = ("&", "+", "@", "#")
@@ -52,7 +52,7 @@ Dialogue = list[Line]
 
 
 def spaced(text: str) -> str:
-    return " ".join(word for word in split_words(text) if not is_mark(word))
+    return " ".join(without_marks(split_words(text)))
 
 
 def _spaced_value(value: str) -> str:

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from robot.evaluation.labelled import read_dialogues
+from robot.italian.words import split_words
 from robot.language.commands import ACTIONS
-from robot.language.words import split_words
 
 _VERB_FORM = re.compile(
     r"(\w{3,}?)(?:isci|[aei](?:re?|te|ndo)|iamo|at[aoi]|[aei])(?:[cmv][ie])?(?:l[aeio]|ne)?"

@@ -1,7 +1,7 @@
 import pytest
 
 from robot.config import load_config
-from robot.language.amounts import read_quantity
+from robot.italian.amounts import read_quantity
 from robot.language.commands import Command, LeftOut, Phrase, Reading
 from robot.language.limits import doubts
 from robot.language.notation import read_notation

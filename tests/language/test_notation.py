@@ -3,7 +3,7 @@ import random
 import pytest
 
 from robot.errors import UserError
-from robot.language.amounts import Amount
+from robot.italian.amounts import Amount
 from robot.language.commands import Command, Phrase
 from robot.language.notation import Call, close_calls, read_calls, read_notation
 

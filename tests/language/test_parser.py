@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from robot.app.reader import Reader
 from robot.config import load_config
 from robot.evaluation.running import evaluate
+from robot.italian.words import split_words
 from robot.language.commands import Command, Phrase, Reading
 from robot.language.gate import Odds, decide
 from robot.language.history import remember
@@ -17,7 +18,6 @@ from robot.language.notation import read_notation
 from robot.language.parser import Parser
 from robot.language.steps import CONTAINED
 from robot.language.transcript import Transcript
-from robot.language.words import split_words
 from robot.paths import SHIPPED_MODELS
 
 SETS = Path(__file__).parents[2] / "benchmarks/sets"

@@ -2,11 +2,13 @@ import random
 
 import pytest
 
+from robot.italian.verbs import CONTAINED
+from robot.italian.words import is_mark, join_words, split_words
 from robot.language.commands import ACTIONS, MIXTURE, Phrase
 from robot.language.history import lay_out, remember
 from robot.language.notation import read_calls
-from robot.language.steps import CONTAINED, SYMBOLS, Builder, step_id
-from robot.language.words import is_mark, join_words, split_words
+from robot.language.steps import Builder
+from robot.language.symbols import SYMBOLS
 
 UTTERANCES = [
     "gira",
@@ -22,7 +24,7 @@ def walk(context, rng):
     for _ in range(5000):
         if not (legal := builder.legal()):
             return builder.reading
-        assert all(0 <= step_id(step) < len(SYMBOLS) + len(context.words) for step in legal)
+        assert all(0 <= SYMBOLS.id_of(step) < len(SYMBOLS) + len(context.words) for step in legal)
         # Words and symbols get an even chance, or most walks would end at once on a control word.
         pointers = [step for step in legal if isinstance(step, int)]
         builder.take(rng.choice(pointers if pointers and rng.random() < 0.5 else legal))

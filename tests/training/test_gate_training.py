@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from robot.italian.words import Sentence
 from robot.language.gate import gate_inputs
 from robot.language.sentence_vectors import SentenceVectors
 from robot.paths import SHIPPED_MODELS
@@ -33,6 +34,6 @@ def test_it_learns_any_table_and_gives_the_same_odds_in_onnx(tmp_path):
     chances = classifier.chance_correct(new)
     assert list(chances > 0.5) == [True, False, False]
     classifier.save(tmp_path)
-    row = gate_inputs(SentenceVectors.load(tmp_path), new[0].prompt, new[0].response, [])
+    row = gate_inputs(SentenceVectors.load(tmp_path), Sentence(new[0].prompt), Sentence(new[0].response), [])
     odds = open_session(tmp_path / "gate.onnx").run(None, {"inputs": row[None]})[0]
     assert odds[0, Label.CORRECT] == pytest.approx(chances[0], abs=1e-4)

@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 from robot.language.annotation import AnnotationError
+from robot.language.parser import Parser
 from robot.training.alignment import align_dialogue
 from robot.training.grammar import generate
-from robot.training.grammar.frames import FRAMES
+from robot.training.grammar.frames import FRAMES, verb_synonyms
 from robot.training.grammar.kitchen import ASIDE, Clause, Kitchen, Mark, UnfitError
-from robot.training.grammar.lexicon import FOODS, TOOLS, VESSELS, articulate, indefinite, verb_synonyms
+from robot.training.grammar.nouns import FOODS, TOOLS, VESSELS
 from robot.training.grammar.phrases import PHRASES
-from robot.training.grammar.verbs import inflect
 
 NOUNS = {noun.text: noun for noun in FOODS + VESSELS + TOOLS}
 
@@ -46,7 +46,9 @@ def test_every_action_and_every_reason_to_do_nothing_is_taught(lines):
     heads = Counter(re.split("[:(]", part)[0] for _, label in lines for part in label.split(" ; "))
     reasons = {"!talk", "!negation", "!condition", "!unsupported", "stop", "riprendi", "ripeti", "sì", "no"}
     assert reasons <= set(heads)
-    assert len(set(heads) - reasons) == 26
+    assert (
+        set(heads) - reasons == {frame.action for frame in FRAMES} - {"unsupported"} >= set(Parser().actions)
+    )
     assert min(heads.values()) >= 10
     assert 0.12 < sum(":" not in label for _, label in lines) / len(lines) < 0.22
 
@@ -69,36 +71,6 @@ def test_an_enclitic_agrees_with_its_antecedent(lines):
 
 def test_every_slot_of_a_frame_has_a_phrase():
     assert {name for frame in FRAMES for name, _ in frame.slots} <= set(PHRASES)
-
-
-@pytest.mark.parametrize(
-    ("lemma", "form", "clitic", "word"),
-    [
-        ("tagliare", "noi", "le", "tagliamole"),
-        ("mantecare", "lei", "lo", "lo mantechi"),
-        ("unire", "tu", "vi", "uniscivi"),
-        ("coprire", "tu", "la", "coprila"),
-        ("ridurre", "infinitive", "le", "ridurle"),
-        ("riporre", "they", "", "ripongono"),
-        ("togliere", "participle-a", "", "tolta"),
-        ("cuocere", "lei", "", "cuocia"),
-        ("fare", "tu", "me la", "fammela"),
-        ("dare", "tu", "gli", "dagli"),
-        ("mettere", "wish", "ce lo", "ce lo mettessi"),
-    ],
-)
-def test_verbs_are_conjugated(lemma, form, clitic, word):
-    assert inflect(lemma, form, clitic) == word
-
-
-def test_articles_and_adjectives_agree():
-    assert articulate("in", NOUNS["olio"]) == "nell'olio"
-    assert articulate("a", NOUNS["spinaci"]) == "agli spinaci"
-    assert articulate("con", NOUNS["zucchero"]) == "con lo zucchero"
-    assert articulate("", NOUNS["cosce di pollo"]) == "le cosce di pollo"
-    assert indefinite(NOUNS["arancia"]) == "un'arancia"
-    assert NOUNS["uova"].modified("fresco").text == "uova fresche"
-    assert NOUNS["carote"].modified("tritato finemente").text == "carote tritate finemente"
 
 
 def test_synonyms_keep_the_form_the_clitic_and_the_frame():

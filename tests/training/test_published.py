@@ -6,8 +6,8 @@ from tokenizers import Tokenizer, models
 
 from robot.evaluation.gold import to_notation
 from robot.evaluation.scores import score_line
+from robot.italian.words import split_words
 from robot.language.transcript import Transcript
-from robot.language.words import split_words
 from robot.training.embeddings import DIMENSIONS, WordVectors, nearest_neighbours
 from robot.training.published.convolutional import Convolutional
 from robot.training.published.memory_pointer import MemoryPointer

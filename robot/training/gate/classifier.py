@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from robot.italian.words import Sentence, split_words
 from robot.language.gate import gate_inputs
 from robot.language.sentence_vectors import SentenceVectors
-from robot.language.words import split_words
 from robot.training.embeddings import piece_vectors
 from robot.training.parser.export import export_onnx
 from robot.training.pretrained import cut_vocabulary
@@ -149,7 +149,10 @@ class Classifier:
             self.ensemble.members.append(_train_member(standard, labels, counts, folds == fold, threshold))
 
     def _inputs(self, items: Sequence[Item]) -> Tensor:
-        rows = [gate_inputs(self.vectors, item.prompt, item.response, list(item.measures)) for item in items]
+        rows = [
+            gate_inputs(self.vectors, Sentence(item.prompt), Sentence(item.response), list(item.measures))
+            for item in items
+        ]
         return torch.from_numpy(np.stack(rows))
 
     @torch.no_grad()

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from robot.training.grammar.frames import Frame
+from robot.italian.nouns import Noun
+from robot.training.grammar.frames import Frame, Verb
 from robot.training.grammar.kitchen import Clause, Mark, UnfitError, ending, fit, implied
-from robot.training.grammar.lexicon import Noun
 from robot.training.grammar.phrases import Speaker, tidy
-from robot.training.grammar.verbs import Verb
 
 PREPARING = ("tagliare", "sbucciare", "lavare", "grattare", "spremere", "schiacciare", "passare")
 _ONLY_IN = {"impastare": "dough,powder,whole,bowl,machine", "scoprire": "vessel,dough,mixture"}

@@ -1,17 +1,36 @@
 """What each verb takes: the table in frames.txt."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, product
+from pathlib import Path
 from random import Random
 
-from robot.training.grammar.sections import read_sections
-from robot.training.grammar.verbs import FORMS, Verb
+from robot.italian.sections import read_sections
+from robot.italian.verbs import SHAPES, inflect
 
-_CLITICS = ("", "lo", "la", "li", "le", "ci", "vi", "ne", "mi", "gli", "ti") + tuple(
-    f"{first} l{ending}" for first in ("ce", "me", "ve") for ending in "oaie"
-)
+
+@dataclass(frozen=True)
+class Verb:
+    """`tirare_fuori` is named by its first word, `fare+cuocere` by its last, and `-` is no verb."""
+
+    lemma: str
+    tail: str
+    named_by_tail: bool
+
+    @classmethod
+    def parse(cls, entry: str) -> "Verb":
+        lemma, _, tail = entry.replace("+", " ").replace("_", " ").partition(" ")
+        return cls("" if lemma == "-" else lemma, tail, "+" in entry)
+
+    def say(self, form: str, clitic: str = "") -> tuple[str, str]:
+        """All the words, and the one that names the action."""
+        if not self.lemma:
+            return "", ""
+        head = inflect(self.lemma, form, clitic)
+        return f"{head} {self.tail}".strip(), re.split("[ ']", self.tail if self.named_by_tail else head)[-1]
 
 
 @dataclass(frozen=True)
@@ -43,7 +62,7 @@ class Frame:
 
 
 def _read_frames() -> Iterator[Frame]:
-    for action, lines in read_sections("frames.txt"):
+    for action, lines in read_sections(Path(__file__).with_name("frames.txt")):
         for line in lines:
             weight, names, target, phrases = (cell.strip() for cell in line.split("|"))
             verbs = tuple(map(Verb.parse, names.split()))
@@ -59,14 +78,13 @@ FRAMES = tuple(_read_frames())
 @cache
 def _synonyms(action: str) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    shapes = [*product(FORMS, _CLITICS), *((f"participle-{ending}", "") for ending in "oaie")]
     for frame in (frame for frame in FRAMES if frame.action == action):
         # Verbs can change places only if the words around the one that names the action stay.
         families: dict[str, list[Verb]] = {}
         for verb in frame.verbs:
             around = f"{verb.lemma}+{verb.tail.rpartition(' ')[0]}" if verb.named_by_tail else verb.tail
             families.setdefault(around, []).append(verb)
-        for family, (form, clitic) in product(families.values(), shapes):
+        for family, (form, clitic) in product(families.values(), SHAPES):
             words = list(dict.fromkeys(verb.say(form, clitic)[1] for verb in family))
             for word in filter(None, words):
                 table.setdefault(word, words)

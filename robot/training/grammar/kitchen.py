@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from robot.italian.nouns import Noun
+from robot.language.history import HISTORY_TURNS
 from robot.training.grammar.frames import Frame
-from robot.training.grammar.lexicon import Noun
 
-HISTORY_LINES = 3
 _PRONOUN_REACH_CLAUSES = 3
 REMARK = "remark"  # "l'acqua bolle": names things that a later order may take up
 ASIDE = "aside"  # words that are not obeyed: they can mislead, so nothing is implied across them
@@ -77,7 +77,7 @@ def fit(nouns: tuple[Noun, ...], tags: str) -> bool:
 
 @dataclass
 class Kitchen:
-    lines: deque[list[Clause]] = field(default_factory=lambda: deque(maxlen=HISTORY_LINES))
+    lines: deque[list[Clause]] = field(default_factory=lambda: deque(maxlen=HISTORY_TURNS))
     current: list[Clause] = field(default_factory=list)
 
     def end_line(self) -> None:

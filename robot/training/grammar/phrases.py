@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from random import Random
 
 from num2words import num2words
 
+from robot.italian.nouns import Noun
+from robot.italian.sections import read_sections
 from robot.training.grammar.frames import Target
 from robot.training.grammar.kitchen import Kitchen, Mark, UnfitError
-from robot.training.grammar.lexicon import Noun, articulate, indefinite, look_up, partitive, tagged
-from robot.training.grammar.sections import read_sections
+from robot.training.grammar.nouns import look_up, tagged
 
 _TOKEN = re.compile(r"\[\w |[()|\]~]|<[^>]+>|\{[^}]+\}|[^()|\[\]<{~]+")
 _EVERYTHING = Noun("tutto", feminine=False, plural=False)
@@ -39,10 +41,14 @@ def _parse(tokens: Iterator[str]) -> tuple[tuple[Node | str, ...], ...]:
     return tuple(map(tuple, branches))
 
 
+TEMPLATES = {
+    name: lines
+    for file in ("phrases.txt", "amounts.txt", "talk.txt")
+    for name, lines in read_sections(Path(__file__).with_name(file))
+}
 PHRASES = {
     name: tuple(branch for line in lines for branch in _parse(iter(_TOKEN.findall(line))))
-    for file in ("phrases.txt", "amounts.txt", "talk.txt")
-    for name, lines in read_sections(file)
+    for name, lines in TEMPLATES.items()
 }
 _target = cache(Target.parse)
 
@@ -113,9 +119,9 @@ class Speaker:
         if name == "it":
             return self.topic.text
         if name == "of":
-            return partitive(self.topic) if self.chance(0.5) else f"di {self.topic.text}"
+            return self.topic.partitive() if self.chance(0.5) else f"di {self.topic.text}"
         if " " not in name:
-            return articulate(name.strip("-"), self.topic)
+            return self.topic.definite(name.strip("-"))
         return self.things(_target(name))
 
     def _draw(self, target: Target) -> Noun:
@@ -169,7 +175,7 @@ class Speaker:
         if noun.is_one:
             if self.chance(0.3):
                 return self.phrase("amount.one")
-            words = indefinite(noun.after("altr") if self.chance(0.1) else noun)
+            words = (noun.after("altr") if self.chance(0.1) else noun).indefinite()
             self.marks.append(Mark("q", re.split("(?<=')| ", words)[0]))
             return words
         if "count" in noun.tags and ("egg" in noun.tags or self.chance(0.7)):
@@ -185,29 +191,29 @@ class Speaker:
         if may_vary and (words := self._not_definite(noun, preposition, "amount" in target.flags)):
             return f"{preposition} {words}"
         if not noun.tags & {"food", "vessel"}:
-            words = articulate(preposition, noun)
+            words = noun.definite(preposition)
             return words.replace("con il ", "col ") if self.chance(0.2) else words
         if self.chance(0.015):
             noun = noun.after(self.rng.choice(("nostr", "vostr", "altr", "stess")))
         relative = self.phrase("relative.food" if "food" in noun.tags else "relative.vessel", 0.04)
-        return f"{articulate(preposition, noun)} {relative}"
+        return f"{noun.definite(preposition)} {relative}"
 
     def _not_definite(self, noun: Noun, preposition: str, measurable: bool) -> str:
         """Words other than the definite article that leave no trace, or "" to use that article."""
         stuff = "food" in noun.tags and not noun.is_one
         if noun.tags & {"vessel", "tool"} and not noun.plural and self.chance(0.4):
-            return indefinite(noun.after("altr") if "vessel" in noun.tags and self.chance(0.1) else noun)
+            return (noun.after("altr") if "vessel" in noun.tags and self.chance(0.1) else noun).indefinite()
         if preposition == "in" and noun.tags & {"pan", "tin", "broth"} and self.chance(0.3):
             return noun.text
         if stuff and measurable and self.chance(0.12):
             pours = noun.tags & {"powder", "liquid", "topping"} and self.chance(0.4)
-            return self.phrase("portion") if pours else articulate("di", noun)
+            return self.phrase("portion") if pours else noun.definite("di")
         if noun.tags & {"food", "vessel"} and not self.written and self.chance(0.04):
             return noun.after("quest").text
         if not preposition and (
             self.chance(0.03) if stuff else noun.text == "ingredienti" and self.chance(0.4)
         ):
-            return f"tutt{noun.ending} {articulate('', noun)}"
+            return f"tutt{noun.ending} {noun.definite()}"
         return ""
 
     def require(self, condition: bool) -> None:

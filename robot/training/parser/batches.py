@@ -9,7 +9,8 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from robot.language.features import Featuriser, Ids
-from robot.language.steps import SYMBOLS, anchors, step_id
+from robot.language.steps import anchors
+from robot.language.symbols import SYMBOLS
 from robot.training.alignment import Example
 from robot.training.parser.network import PAD
 
@@ -22,9 +23,9 @@ _BATCH_PIECES = 1100
 def _rows(example: Example, features: Featuriser) -> dict[str, Ids]:
     before = ["START", *example.steps[:-1]]
     return features(example.context) | {
-        "previous": np.array([step_id(step) for step in before]),
+        "previous": np.array([SYMBOLS.id_of(step) for step in before]),
         "anchors": np.array(anchors(before)),
-        "targets": np.array([step_id(step) for step in example.steps]),
+        "targets": np.array([SYMBOLS.id_of(step) for step in example.steps]),
     }
 
 
@@ -37,7 +38,7 @@ def _collate(group: Sequence[tuple[Example, dict[str, Ids]]]) -> Batch:
     legal = np.zeros((*batch["targets"].shape, len(SYMBOLS) + batch["first"].shape[1]), bool)
     for i, (example, _) in enumerate(group):
         for j, steps in enumerate(example.legal):
-            legal[i, j, [step_id(step) for step in steps]] = True
+            legal[i, j, [SYMBOLS.id_of(step) for step in steps]] = True
     return batch | {"legal": torch.from_numpy(legal)}
 
 

@@ -10,6 +10,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from robot.language.symbols import SYMBOLS
 from robot.training.parser.batches import Batch
 from robot.training.parser.network import PointerNetwork
 
@@ -100,3 +101,4 @@ def export(network: PointerNetwork, tokenizer: Tokenizer, samples: Sequence[Batc
         quantize(folder / "float" / name, folder / "int8" / name)
     for precision in ("float", "int8"):
         tokenizer.save(str(folder / precision / "tokenizer.json"), pretty=False)
+        SYMBOLS.save(folder / precision)

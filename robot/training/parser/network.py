@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from robot.language.features import MAX_POSITIONS, TAG_COUNT
-from robot.language.steps import SYMBOLS
+from robot.language.symbols import SYMBOLS
 
 WIDTH = 384
 _HEADS = 12

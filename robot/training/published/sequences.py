@@ -10,10 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+from firmware_bridge.actions import Action
+from robot.italian.amounts import AMOUNT_READERS
+from robot.italian.verbs import CONTAINED
+from robot.italian.words import is_mark, join_words
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, THING_SLOTS, Command, Phrase, Reading
 from robot.language.history import HISTORY_TURNS, MAX_WORDS
-from robot.language.steps import AMOUNT_READERS, CONTAINED, ROLE_ORDER
-from robot.language.words import is_mark, join_words
+from robot.language.symbols import ROLE_ORDER
 from robot.training.rewriting import Dialogue, Line
 
 Tokens = tuple[str, ...]
@@ -21,9 +24,11 @@ SEPARATOR, SENTINEL = "#", "$"
 START, END, UNKNOWN, NOTHING = "START", "END", "UNKNOWN", "NOTHING"
 _ROLES = (*ROLE_ORDER, *(f"*{role}" for role in THING_SLOTS))
 _OPERATORS = {"&": "AND", "@": "MIXTURE"}
+# Their published scores are for these, so the table's later actions stay out.
+_ACTIONS = tuple(action.word for action in Action if action <= Action.ASPETTARE)
 SYMBOLS = (
     *(START, END, UNKNOWN, NOTHING, *_OPERATORS.values()),
-    *(name.upper() for name in (*CONTROLS, *ACTIONS, *_ROLES)),
+    *(name.upper() for name in (*CONTROLS, *_ACTIONS, *_ROLES)),
 )
 _ELISIONS = {"d'": "di", "c'": "ci", "m'": "mi", "t'": "ti", "s'": "si", "un'": "una", "po'": "poco"}
 
@@ -48,9 +53,11 @@ def join_turns(turns: Sequence[Sequence[str]]) -> Tokens:
 
 
 def _target(line: Line, said: str) -> Tokens | None:
-    """None where noise has taken from the utterance a word that its label needs."""
+    """None where noise has taken from the utterance a word that its label needs, or for a later action."""
     tokens: list[str] = []
     for clause in (clause for clause in line.clauses if clause.head in ACTIONS):
+        if clause.head not in _ACTIONS:
+            return None
         tokens.append(clause.head.upper())
         arguments = dict(clause.arguments)
         for role in ROLE_ORDER:
@@ -95,7 +102,7 @@ def read_tokens(tokens: Sequence[str], said: Tokens) -> Reading:
     for token in tokens:
         if token not in SYMBOLS:
             names[-1] += (token,)
-        elif token.lower() in ACTIONS:
+        elif token.lower() in _ACTIONS:
             clauses.append((token.lower(), {}))
             names = [()]
         elif token.lower() in _ROLES and clauses:

@@ -7,11 +7,11 @@ from typing import NoReturn
 from robot.errors import UserError
 from robot.evaluation.gold import plain_lines
 from robot.evaluation.running import Listener, evaluate
+from robot.italian.words import split_words
 from robot.language.commands import Reading
 from robot.language.history import HISTORY_TURNS, History, remember
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
-from robot.language.words import split_words
 from robot.training.embeddings import word_vectors
 from robot.training.published.network import Network
 from robot.training.published.rows import ROWS, Trainer

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from robot.italian.words import is_unfinished
 from robot.language.commands import CONTROLS
-from robot.language.words import is_unfinished
-from robot.training.grammar.sections import read_sections
+from robot.training.grammar.phrases import TEMPLATES
 
 _BRIEF_WORDS = 2
 _CONTROLS_AN_OPENING = 0.45
@@ -26,7 +26,7 @@ def read_sentences(path: Path) -> list[str]:
 
 
 def _control_words() -> list[str]:
-    sections = dict(read_sections("talk.txt"))
+    sections = TEMPLATES
     listed = (text for kind in CONTROLS for line in sections[kind] for text in line.split("|"))
     return [text for text in listed if len(text.split()) <= _BRIEF_WORDS]
 

@@ -2,17 +2,15 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import takewhile
-from typing import TypeVar
 
 from text_to_num import text2num
 
-from robot.language.words import is_mark, join_words
-
-T = TypeVar("T")
+from robot.italian.measures import DEGREES, METRIC, TIME, VAGUE, by_word
+from robot.italian.words import is_mark, join_words, split_words
 
 
 @dataclass(frozen=True)
@@ -32,34 +30,8 @@ class Amount:
         return f"{f'{value:.2f}'.rstrip('0').rstrip('.')} {unit}".strip()
 
 
-def _table(rows: Mapping[str, T]) -> dict[str, T]:
-    return {word: value for words, value in rows.items() for word in words.split()}
-
-
-_METRIC = _table(
-    {
-        "g gr grammo grammi": (1, "g"),
-        "hg etto etti ettogrammo ettogrammi": (100, "g"),
-        "kg chilo chili chiletto chiletti kilo kili chilogrammo chilogrammi": (1000, "g"),
-        "ml cc millilitro millilitri": (1, "ml"),
-        "cl centilitro centilitri": (10, "ml"),
-        "dl decilitro decilitri": (100, "ml"),
-        "quartino quartini": (250, "ml"),
-        "l lt litro litri litrozzo": (1000, "ml"),
-    }
-)
-_TIME = _table(
-    {
-        "s sec secondo secondi secondini": (1, "s"),
-        "m min minuto minuti minutino minutini minutetto minutetti": (60, "s"),
-        "h ora ore oretta orette": (3600, "s"),
-        "mezzora mezzoretta mezzorata mezora": (1800, "s"),
-        "giorno giorni": (86400, "s"),
-    }
-)
-_DEGREES = _table({"gradi grado ° c centigradi": (1, "gradi")})
 # These multiply the number before them: "tre quarti", "mezza dozzina", "un paio".
-_GROUPS = _table(
+_GROUPS = by_word(
     {
         "mezzo mezza mezz' metà": 0.5,
         "terzo terzi": 1 / 3,
@@ -79,11 +51,7 @@ _GROUPS = _table(
         "centinaio": 100.0,
     }
 )
-_VAGUE = frozenset(
-    "pizzico pizzichino filo filino manciata manciatina goccio goccino noce presa spolverata "
-    "spolveratina spruzzata spruzzatina spruzzo idea ombra giro velo".split()
-)
-_SET_PHRASES = _table(
+_SET_PHRASES = by_word(
     {
         "po' po pò poco poca pochino pochina pochetto pochettino pochissimo pochissima": "un po'",
         "q.b. basta bastano serve servono occorre piacere piacimento volontà": "q.b.",
@@ -95,9 +63,10 @@ _PADDING = frozenset(
     "abbondante abbondanti generoso generosa generosi generose scarso scarsa scarsi piccolo piccola "
     "piccoli piccole grosso grossa grossi grosse raso rasi colmo colmi eh ehm tipo diciamo".split()
 )
-_DIALECT = _table({"un' na nu n n'": "un", "du du' do doi dui doie duje": "due", "mezo menzu": "mezzo"})
+_DIALECT = by_word({"un' na nu n n'": "un", "du du' do doi dui doie duje": "due", "mezo menzu": "mezzo"})
 _SOME = frozenset({"qualche", "alcuni", "alcune", "pochi", "poche"})
 _RANGE = frozenset({"-", "o", "oppure"})
+_GARBLED_NUMBER = re.compile(r"\d|cent[oi]|mila|mille|[a-z]{3}anta\b|dici|^vent|^trent")
 _MAX_RANGE_RATIO = 4  # "due cinquanta grammi" is no range
 
 
@@ -177,7 +146,7 @@ def _measure(said: Sequence[str], units: Mapping[str, tuple[int, str]]) -> Amoun
     if rest[:1] == ["e"] or (noun in units and rest and rest[0] not in _RANGE):
         more, extra_noun, rest = _term(rest[1:] if rest[0] == "e" else rest)
         extra = more or 0.0
-    elif rest and (rest[0] in _RANGE or (units is _METRIC and rest[-1] in units and noun != "da")):
+    elif rest and (rest[0] in _RANGE or (units is METRIC and rest[-1] in units and noun != "da")):
         rest = []  # "due cucchiai o tre", "due scatole da 400 grammi"
     if has_number(rest) or math.isnan((value or 0) + extra):
         return unclear
@@ -215,8 +184,8 @@ def read_quantity(words: Sequence[str]) -> Amount:
     for word in _bare(words):
         if word in _SET_PHRASES:
             return Amount(None, _SET_PHRASES[word])
-    amount = _measure(words, _METRIC)
-    if amount.unit in _VAGUE and amount.value in (None, 1):
+    amount = _measure(words, METRIC)
+    if amount.unit in VAGUE and amount.value in (None, 1):
         return Amount(None, amount.unit)
     if amount.value is None and (not amount.unit or len(_bare(words)) > 1):  # "qualche goccia"
         return Amount(None, join_words(words))
@@ -225,14 +194,29 @@ def read_quantity(words: Sequence[str]) -> Amount:
 
 def read_temperature(words: Sequence[str]) -> Amount:
     """In degrees Celsius. Another scale stays vague, so that it is asked about and not guessed."""
-    value = None if {"f", "fahrenheit"} & set(words) else _measure(words, _DEGREES).value
+    value = None if {"f", "fahrenheit"} & set(words) else _measure(words, DEGREES).value
     return Amount(None, join_words(words)) if value is None else Amount(value, "gradi")
 
 
 def read_duration(words: Sequence[str]) -> Amount:
     """In seconds. With no known unit it stays vague, so that it is asked about and not guessed."""
-    amount = _measure(words, _TIME)
+    amount = _measure(words, TIME)
     return amount if amount.unit == "s" else Amount(None, join_words(words))
+
+
+AMOUNT_READERS: dict[str, Callable[[Sequence[str]], Amount]] = {
+    "quantity": read_quantity,
+    "temperature": read_temperature,
+    "duration": read_duration,
+}
+
+
+def has_lost_number(vague: Amount) -> bool:
+    """Whether an amount with no value holds a number that was not read, or a unit that needs one."""
+    words = split_words(vague.unit)
+    unread = _GARBLED_NUMBER.search(vague.unit) or (vague.unit != "un po'" and has_number(words))
+    bare_unit = any(word in METRIC and word.endswith("i") for word in words) and words[0] not in _SOME
+    return bool(unread or bare_unit)
 
 
 def guess_slot(words: Sequence[str]) -> str | None:
@@ -241,10 +225,10 @@ def guess_slot(words: Sequence[str]) -> str | None:
     if not bare:
         return None
     value, noun, rest = _term(bare)
-    if value is not None and noun in _DEGREES:
+    if value is not None and noun in DEGREES:
         return "temperature"
-    if noun in _TIME or (bare[-1] in _TIME and noun in _SOME) or bare[-1] == "notte":
+    if noun in TIME or (bare[-1] in TIME and noun in _SOME) or bare[-1] == "notte":
         return "duration"
-    if value is not None or noun in _SOME or bare[-1] in _SET_PHRASES or (noun in _VAGUE and not rest):
+    if value is not None or noun in _SOME or bare[-1] in _SET_PHRASES or (noun in VAGUE and not rest):
         return "quantity"
     return None

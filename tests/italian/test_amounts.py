@@ -3,8 +3,8 @@ import random
 import pytest
 from num2words import num2words
 
-from robot.language.amounts import Amount, guess_slot, read_duration, read_quantity, read_temperature
-from robot.language.words import split_words
+from robot.italian.amounts import Amount, guess_slot, read_duration, read_quantity, read_temperature
+from robot.italian.words import split_words
 
 QUANTITIES = """
 due etti=200 g; mezzo chilo=500 g; un litro e mezzo=1500 ml; due cucchiai=2 cucchiai; uno spicchio=1 spicchio

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robot.language.words import is_mark, join_words, split_words
+from robot.italian.words import is_mark, join_words, split_words
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,44 @@
 """Italian verbs in the forms that give, report or ask about an order, with their clitics."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
+from itertools import product
+
+from robot.italian.particles import CLITIC_PAIRS, CLITICS
 
 # "tu", "voi", "noi" and "lei" are imperative; "io", "you", "he" and "they" are present indicative;
 # "wish" is the subjunctive of "vorrei che tu tagliassi".
 FORMS = ("tu", "voi", "noi", "infinitive", "gerund", "lei", "you", "he", "they", "io", "imperfect", "wish")
+# Each form with each clitic, and the participles.
+SHAPES = (
+    *product(FORMS, ("", *CLITICS, *CLITIC_PAIRS)),
+    *((f"participle-{ending}", "") for ending in "oaie"),
+)
+# A thing that a verb can contain, and the stems of such verbs.
+CONTAINED = {
+    "sale": ("sal",),
+    "pepe": ("pep", "impep"),
+    "burro": ("imburr", "burr"),
+    "farina": ("infarin", "farin"),
+    "zucchero": ("zuccher", "inzuccher"),
+    "olio": ("oli",),
+    "forno": ("inforn", "sforn", "forn", "rinforn", "reinforn", "preriscald"),
+}
+DRESSING = tuple(
+    "condire insaporire aromatizzare spolverare spolverizzare cospargere guarnire decorare sfumare bagnare "
+    "irrorare allungare ungere spennellare riempire farcire".split()
+)
+_SWITCHES_ON = re.compile(
+    r"(pre)?(ri)?(acce[ns]|scald|avvi|azion|attiv|attacc|partir|impost|port|mett|regol|appicc|add[uù]m|impi[sz])"
+)
 _ENDINGS = {
     "are": "a ate iamo are ando i i a ano o ava assi at",
     "ere": "i ete iamo ere endo a i e ono o eva essi ut",
     "ire": "i ite iamo ire endo a i e ono o iva issi it",
     "isc": "isci ite iamo ire endo isca isci isce iscono isco iva issi it",
 }
-_WITHOUT_ISC = ("prire", "bollire", "servire", "empire", "vertire", "cucire")
+_WITHOUT_ISC = ("prire", "bollire", "servire", "empire", "vertire", "vestire", "cucire")
 # The end of an infinitive: its regular stand-in, and the stem before -a, -o and -ono.
 _STEMS = {
     "porre": ("ponere", "pong"),
@@ -84,22 +109,37 @@ def inflect(lemma: str, form: str, clitic: str = "") -> str:
     return word + clitic
 
 
-@dataclass(frozen=True)
-class Verb:
-    """`tirare_fuori` is named by its first word, `fare+cuocere` by its last, and `-` is no verb."""
+def first_person(lemma: str) -> str:
+    """ "scolare" gives "scolo", and "tirare fuori" "tiro fuori"."""
+    head, *tail = lemma.split()
+    return " ".join([conjugate(head)["io"], *tail])
 
-    lemma: str
-    tail: str
-    named_by_tail: bool
 
-    @classmethod
-    def parse(cls, entry: str) -> "Verb":
-        lemma, _, tail = entry.replace("+", " ").replace("_", " ").partition(" ")
-        return cls("" if lemma == "-" else lemma, tail, "+" in entry)
+@cache
+def word_forms(lemma: str) -> frozenset[str]:
+    """Every single word that is this verb, with or without a clitic."""
+    return frozenset(inflect(lemma, form, clitic).split()[-1] for form, clitic in SHAPES)
 
-    def say(self, form: str, clitic: str = "") -> tuple[str, str]:
-        """All the words, and the one that names the action."""
-        if not self.lemma:
-            return "", ""
-        head = inflect(self.lemma, form, clitic)
-        return f"{head} {self.tail}".strip(), re.split("[ ']", self.tail if self.named_by_tail else head)[-1]
+
+def lemma_of(word: str, lemmas: Iterable[str]) -> str | None:
+    """Which of these verbs was said: "scolala" is "scolare", and "tira" may be "tirare fuori"."""
+    return next((lemma for lemma in lemmas if word in word_forms(lemma.split()[0])), None)
+
+
+def takes_place(lemma: str) -> bool:
+    """Whether its direct object is the place: "condisco l'insalata con l'olio"."""
+    return lemma in DRESSING
+
+
+def contains(verb: str, name: str) -> bool:
+    """Whether the verb, as said, already names the thing: "sforna" and "forno"."""
+    return verb.startswith(CONTAINED.get(name, ()))
+
+
+def oven_in_verb(verb: str) -> bool:
+    return contains(verb, "forno")
+
+
+def says_switch_on(verb: str) -> bool:
+    """Of an appliance: "accendi" and "scalda" do, in any form or dialect, and "apri" does not."""
+    return bool(_SWITCHES_ON.match(verb))
