@@ -1,5 +1,6 @@
 import pytest
 
+import robot  # noqa: F401 - turns telemetry off before any test imports onnxruntime
 from tests.rigs.virtual_microphone import VirtualMicrophone
 
 pytest_plugins = ["firmware_bridge.testing.plugin"]

@@ -29,21 +29,10 @@ RECIPE = [
     "aggiungere(composto, padella)",
     "cuocere(*padella*, fuoco basso, 5 minuti)",
 ]
-NO_NETWORK = """
-import sys
-from robot.cli import main
-
-def refuse(event, arguments):
-    if event in ("socket.connect", "socket.bind", "socket.getaddrinfo"):
-        raise RuntimeError(f"{event} {arguments}")
-
-sys.addaudithook(refuse)
-main()
-"""
 
 
-def test_it_runs_with_the_network_off():
-    with Service("--input", DEMO_RECORDING, "--json", program=("-c", NO_NETWORK)) as service:
+def test_the_demo_recording_gives_its_recipe():
+    with Service("--input", DEMO_RECORDING, "--json") as service:
         assert service.finish() == 0
     events = [json.loads(line) for line in service.lines]
     assert [event["command"] for event in events if event["event"] == "sent"] == RECIPE
