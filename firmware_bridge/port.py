@@ -25,12 +25,24 @@ _FORBIDDEN = "may not be opened by this user: add the user to the group that own
 _OBSTACLES = {
     errno.ENOENT: _MISSING,
     errno.EACCES: _FORBIDDEN,
-    errno.EPERM: _FORBIDDEN,
     errno.EBUSY: _BUSY,
     errno.EAGAIN: _BUSY,
     errno.EISDIR: "is not a serial port",
     None: "is not a serial port",
 }
+
+
+def _obstacle(path: str, code: int) -> str:
+    if code == errno.EPERM:  # from a cgroup's list of devices; a file's own permissions give EACCES
+        return (
+            "is forbidden by the sandbox: for the service, run `sudo systemctl edit aiutocuoco` and add "
+            f"`DeviceAllow={os.path.realpath(path)} rw` under [Service]"
+        )
+    if code == errno.EACCES and path.startswith(("/home/", "/root/", "/run/user/")):
+        return (
+            "is in a home folder, which the service's sandbox and other users cannot enter: name it in /dev"
+        )
+    return _OBSTACLES.get(code) or f"cannot be opened: {os.strerror(code)}"
 
 
 class Port:
@@ -39,8 +51,7 @@ class Port:
         try:
             self._serial = serial.Serial(path, BAUD_RATE, timeout=0, exclusive=True)
         except (OSError, termios.error) as error:
-            code = getattr(error, "errno", errno.EIO)
-            obstacle = _OBSTACLES.get(code) or f"cannot be opened: {os.strerror(code)}"
+            obstacle = _obstacle(path, getattr(error, "errno", errno.EIO))
             raise PortError(f"the port {path} {obstacle}") from error
         # pyserial's lock binds only programs that ask for it; this one binds all but root. A pty is
         # spared, since there it would outlive a killed process and lock its successor out.

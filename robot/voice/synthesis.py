@@ -55,7 +55,9 @@ def load_piper(model: Path, words_per_minute: int) -> Callable[[str], Clip]:
     try:
         from piper import PiperConfig, PiperVoice, SynthesisConfig
     except ImportError:
-        raise UserError("A Piper voice needs piper-tts: install aiutocuoco with the `piper` extra") from None
+        raise UserError(
+            "A Piper voice needs piper-tts: install the `piper` extra, or run `sudo scripts/install --piper`"
+        ) from None
     from robot.store.sessions import open_session
 
     settings = Path(f"{model}.json")
