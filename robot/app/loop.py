@@ -182,7 +182,7 @@ class Loop:
                 return
             if isinstance(sound, Frame):
                 self.clock.reached(sound.time_s + FRAME_SECONDS)
-                if sound.gap and self.hearing:  # A longer loss has been reported as such.
+                if sound.lost_seconds and self.hearing:  # A longer loss has been reported as such.
                     self._overruns += 1
                     self._emit(Event("overrun", self.clock(), {"count": self._overruns}))
                 self._frame_at = self._listening_since = time.monotonic()
@@ -227,10 +227,11 @@ class Loop:
             elif not self._closed:
                 damaged = utterance.gap or utterance.capped or result.late
                 self._recent_events.clear()
-                began_s = self.clock()
+                began_s, asking = self.clock(), self.conversation.state == "asking"
                 heard = self.conversation.hear(result.transcript, utterance.start_s, utterance.end_s, damaged)
                 events, now_s = tuple(self._recent_events), self.clock()
-                exchange = Exchange(result, heard, events, self.link.take_notes(), now_s - began_s, now_s)
+                sent = self.link.take_notes()
+                exchange = Exchange(result, heard, events, sent, now_s - began_s, now_s, asking)
                 self._utterances_heard += 1
             expected = self.conversation.expected_words()
         if exchange:
