@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
+from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -26,7 +27,7 @@ MAX_BYTES = 64_000
 
 def _locate(path: Path, info: ValidationInfo) -> Path:
     if path.parts[:1] == ("$XDG_DATA_HOME",):
-        path = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", *path.parts[1:])
+        path = user_data_path().joinpath(*path.parts[1:])
     return Path(info.context or "", os.path.expanduser(path))
 
 

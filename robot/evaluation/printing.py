@@ -1,11 +1,18 @@
 """A result as a table for people, or as one JSON object."""
 
+import io
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
 from robot.evaluation.official import official_totals
 from robot.evaluation.running import Outcome, Result
+
+_NO_WRAP_WIDTH = 10_000  # a narrow terminal must not cut a figure short
 
 
 def format_result(result: Result, errors: bool = False, as_json: bool = False) -> str:
@@ -48,12 +55,14 @@ def _as_lines(result: Result, errors: bool) -> Iterator[str]:
         yield from _table([("official", official_totals(result.official))])
 
 
-def _table(rows: list[tuple[str, Mapping[str, float]]]) -> Iterator[str]:
+def _table(rows: list[tuple[str, Mapping[str, float]]]) -> list[str]:
     columns = list(rows[0][1])
-    cells = [["", *columns], *([name, *(_cell(row.get(c)) for c in columns)] for name, row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for name, *values in cells:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, values, widths[1:])])
+    table = Table("", *(Column(name, justify="right") for name in columns), box=None, pad_edge=False)
+    for name, row in rows:
+        table.add_row(Text(name), *(_cell(row.get(column)) for column in columns))  # a tag is no markup
+    output = io.StringIO()
+    Console(file=output, width=_NO_WRAP_WIDTH, color_system=None).print(table)
+    return output.getvalue().splitlines()
 
 
 def _cell(value: float | None) -> str:

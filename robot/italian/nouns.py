@@ -26,7 +26,7 @@ _OTHER_PLURAL_ENDINGS = (("co", "ci"), ("go", "gi"), ("cia", "ce"), ("gia", "ge"
 _FEMININE_SUFFIX = re.compile(r"\w+(zion|sion|tric)[ei]|\w+tà")
 _MASCULINE_SUFFIX = re.compile(r"\w+one|\w*[aeiouyr]\w*(ore|iere|ame|ume|ale|ile|ente|ante)")
 _VERB_COMPOUND = re.compile(r"(?:pela|schiaccia|spremi|passa|batti|trita|tosta|taglia|scola|apri)(\w{4,})")
-_ALTERED = re.compile(r"(\w{3,}?)h?(?:c?in|ett|ell|on|ott)[aeio]")
+_ALTERED = re.compile(r"(\w{3,}?)h?(?:c?in|ett|ell|on|ott|acci)[aeio]")
 _LINKS = forms("di", "da", "a", "per", "con")
 
 
@@ -186,7 +186,7 @@ def _form(head: str) -> tuple[bool, bool]:
 
 
 def _tags(name: str) -> frozenset[str]:
-    """Of the longest listed name that begins this one; a "pentolaccia" is not known, a "teglietta" is."""
+    """Of the longest listed name that begins this one; a "teglietta" counts as a "teglia"."""
     known, words = _tags_by_name(), split_words(name)[:6]
     candidates = [join_words(words[:length]) for length in range(len(words), 0, -1)]
     if words and (altered := _ALTERED.fullmatch(words[0])):

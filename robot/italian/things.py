@@ -47,8 +47,9 @@ def is_appliance(name: str) -> bool:
 
 
 def is_place(name: str) -> bool:
-    """Food may be put or cooked in it."""
-    return is_vessel(name) or is_appliance(name) or _is(name, "board", "store", "broth", "fat")
+    """Food may be put or cooked in it, and it is no tool: a sieve or a mixer is one first of all."""
+    holds = is_vessel(name) or is_appliance(name) or _is(name, "store", "broth", "fat")
+    return _is(name, "vessel", "board") or (holds and not is_tool(name))
 
 
 def is_surface(name: str) -> bool:

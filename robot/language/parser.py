@@ -11,7 +11,7 @@ from robot.italian.words import Sentence, is_mark
 from robot.language.commands import LeftOut, Reading
 from robot.language.features import Featuriser
 from robot.language.history import MAX_WORDS, Context, History, lay_out
-from robot.language.steps import Builder, anchors
+from robot.language.steps import ReadingBuilder, anchors
 from robot.language.symbols import FILE_NAME, Step, Symbols, unfit
 from robot.paths import SHIPPED_MODELS
 from robot.store.sessions import open_session
@@ -48,7 +48,7 @@ class Parser:
             return Reading()
         context = lay_out(words, history)
         inputs, memory, keys, state = self._encode(context)
-        builder = Builder(context, self.actions)
+        builder = ReadingBuilder(context, self.actions)
         steps: list[Step] = ["START"]
         confidence = said_confidence = 1.0
         while legal := builder.legal():

@@ -12,7 +12,7 @@ from robot.italian.words import split_words
 from robot.language.commands import ACTIONS, SLOTS, THING_SLOTS
 
 _LOOKS: dict[str, Callable[[str], bool]] = {
-    "place": lambda name: things.is_place(name) and not is_flame_size(name),
+    "place": lambda name: things.is_place(name) and not is_manner(name),  # "piano", "fuoco basso"
     "tool": things.is_tool,
     "manner": is_manner,
     "property": things.is_property,

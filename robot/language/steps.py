@@ -40,7 +40,7 @@ def _names(commands: Sequence[Command]) -> set[str]:
     return {name for command in commands for name in command.things()}
 
 
-class Builder:
+class ReadingBuilder:
     """Takes steps one at a time. `legal()` is empty once the reading is complete."""
 
     def __init__(self, context: Context, actions: Sequence[str] = SYMBOLS.actions) -> None:

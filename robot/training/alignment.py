@@ -7,7 +7,7 @@ from robot.italian.words import is_mark, split_words, without_marks
 from robot.language.annotation import AnnotationError, Clause, read_annotation
 from robot.language.commands import ACTIONS, MIXTURE, Reading
 from robot.language.history import MAX_WORDS, Context, History, lay_out, remember
-from robot.language.steps import Builder
+from robot.language.steps import ReadingBuilder
 from robot.language.symbols import ROLE_ORDER, Step
 
 Line = tuple[str, str]  # utterance and annotation
@@ -24,7 +24,7 @@ class Example:
 class _Aligner:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.builder = Builder(context)
+        self.builder = ReadingBuilder(context)
         self.steps: list[Step] = []
         self.legal: list[list[Step]] = []
         self.verb_at = -1

@@ -7,7 +7,7 @@ from robot.italian.words import is_mark, join_words, split_words
 from robot.language.commands import ACTIONS, MIXTURE, Phrase
 from robot.language.history import lay_out, remember
 from robot.language.notation import read_calls
-from robot.language.steps import Builder
+from robot.language.steps import ReadingBuilder
 from robot.language.symbols import SYMBOLS
 
 UTTERANCES = [
@@ -20,7 +20,7 @@ UTTERANCES = [
 
 
 def walk(context, rng):
-    builder = Builder(context)
+    builder = ReadingBuilder(context)
     for _ in range(5000):
         if not (legal := builder.legal()):
             return builder.reading
@@ -68,7 +68,7 @@ def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
 
 
 def test_with_no_history_and_no_such_verb_nothing_unsaid_can_be_named():
-    builder = Builder(lay_out(["gira"], ()))
+    builder = ReadingBuilder(lay_out(["gira"], ()))
     for step in (0, "mescolare"):
         builder.take(step)
     assert "*object" not in builder.legal()

@@ -8,8 +8,8 @@ from robot.language.annotation import AnnotationError
 from robot.language.parser import Parser
 from robot.training.alignment import align_dialogue
 from robot.training.grammar import generate
+from robot.training.grammar.discourse import ASIDE, Discourse, DrawnClause, Mark, UnfitError
 from robot.training.grammar.frames import FRAMES, verb_synonyms
-from robot.training.grammar.kitchen import ASIDE, Clause, Kitchen, Mark, UnfitError
 from robot.training.grammar.nouns import FOODS, TOOLS, VESSELS
 from robot.training.grammar.phrases import PHRASES
 
@@ -81,31 +81,31 @@ def test_synonyms_keep_the_form_the_clitic_and_the_frame():
     assert verb_synonyms("aggiungere", "sala") == verb_synonyms("tagliare", "canta") == []
 
 
-def kitchen_after(*history):
-    kitchen = Kitchen()
+def discourse_after(*history):
+    discourse = Discourse()
     for action, slots in history:
         marks = tuple(Mark(role, name, NOUNS[name]) for role, name in slots.items())
-        kitchen.current.append(Clause(action, "", marks))
-        kitchen.end_line()
-    return kitchen
+        discourse.current.append(DrawnClause(action, "", marks))
+        discourse.end_line()
+    return discourse
 
 
 @pytest.mark.parametrize(("lines_between", "place"), [(2, "padella"), (3, "carote")])
 def test_the_vessel_is_forgotten_after_three_lines(lines_between, place):
     cutting = [("tagliare", {"o": "carote"})] * lines_between
-    kitchen = kitchen_after(("aggiungere", {"o": "olio", "p": "padella"}), *cutting)
-    assert [mark.text for mark in kitchen.container("p")] == [place]
+    discourse = discourse_after(("aggiungere", {"o": "olio", "p": "padella"}), *cutting)
+    assert [mark.text for mark in discourse.container("p")] == [place]
 
 
 def test_an_empty_history_supplies_nothing():
-    assert Kitchen().container("p") == [Mark("p", "#")]
+    assert Discourse().container("p") == [Mark("p", "#")]
 
 
 def test_a_nearer_noun_that_agrees_hides_a_farther_one():
-    kitchen = kitchen_after(*(("lavare", {"o": name}) for name in ("carote", "porro", "zucchine")))
-    assert kitchen.antecedents("cut") == [(NOUNS["zucchine"],), (NOUNS["porro"],)]
+    discourse = discourse_after(*(("lavare", {"o": name}) for name in ("carote", "porro", "zucchine")))
+    assert discourse.antecedents("cut") == [(NOUNS["zucchine"],), (NOUNS["porro"],)]
 
 
 def test_no_vessel_is_implied_from_words_that_were_not_obeyed():
     with pytest.raises(UnfitError):
-        kitchen_after((ASIDE, {"o": "olio", "p": "padella"})).container("p")
+        discourse_after((ASIDE, {"o": "olio", "p": "padella"})).container("p")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from robot.italian.nouns import Noun
-from robot.training.grammar.frames import Frame, Verb
-from robot.training.grammar.kitchen import Clause, Mark, UnfitError, ending, fit, implied
-from robot.training.grammar.phrases import Speaker, tidy
+from robot.training.grammar.discourse import DrawnClause, Mark, UnfitError, ending, fit, implied
+from robot.training.grammar.frames import Verb, VerbFrame
+from robot.training.grammar.phrases import Cook, tidy
 
 PREPARING = ("tagliare", "sbucciare", "lavare", "grattare", "spremere", "schiacciare", "passare")
 _ONLY_IN = {"impastare": "dough,powder,whole,bowl,machine", "scoprire": "vessel,dough,mixture"}
@@ -21,10 +21,10 @@ class Mood:
 
 
 @dataclass(frozen=True)
-class Draft:
+class ClausePlan:
     """The arguments of a clause, waiting for a verb."""
 
-    frame: Frame
+    frame: VerbFrame
     reference: str
     marks: tuple[Mark, ...]
     topic: Noun
@@ -32,17 +32,17 @@ class Draft:
     direct: str
     slots: tuple[str, ...]
 
-    def clause(self, verb: str) -> Clause:
-        return Clause(self.frame.action, verb, self.marks, self.frame)
+    def clause(self, verb: str) -> DrawnClause:
+        return DrawnClause(self.frame.action, verb, self.marks, self.frame)
 
 
 def _agreeing(vowel: str) -> Noun:
     return Noun("", vowel in "ae", vowel in "ie")
 
 
-def _refer(cook: Speaker, frame: Frame, reference: str) -> tuple[str, str]:
+def _refer(cook: Cook, frame: VerbFrame, reference: str) -> tuple[str, str]:
     """Mark the direct object, and give its words and its clitic."""
-    target, kitchen = frame.target, cook.kitchen
+    target, discourse = frame.target, cook.discourse
     if "none" in target.flags:
         cook.require(reference != "pronoun")
         return "", ""
@@ -64,8 +64,8 @@ def _refer(cook: Speaker, frame: Frame, reference: str) -> tuple[str, str]:
     if reference == "omitted":
         cook.require("object" not in target.flags)
         if "pot" in target.flags:
-            last = kitchen.last()
-            marks = kitchen.container(target.role)
+            last = discourse.last()
+            marks = discourse.container(target.role)
             held = tuple(mark.noun for mark in marks if mark.noun)
             if (
                 last
@@ -75,36 +75,36 @@ def _refer(cook: Speaker, frame: Frame, reference: str) -> tuple[str, str]:
             ):
                 # "Taglia le zucchine e cuoci" could mean them as well as the pan.
                 stirs = frame.action in ("mescolare", "coprire", "aggiungere")
-                cook.require(not kitchen.current and (stirs or last.action not in (*PREPARING, "prendere")))
+                cook.require(not discourse.current and (stirs or last.action not in (*PREPARING, "prendere")))
             if held and frame.action in _ONLY_IN:
                 cook.require(fit(held, _ONLY_IN[frame.action]))
             cook.marks += marks
         elif "appliance" in target.flags:
-            cook.marks += kitchen.appliance(target.role, target.tags)
+            cook.marks += discourse.appliance(target.role, target.tags)
         elif "optional" not in target.flags:
-            cook.marks += kitchen.subject(target.role, target.tags)
+            cook.marks += discourse.subject(target.role, target.tags)
         nouns = tuple(mark.noun for mark in cook.marks if mark.noun and "food" in mark.noun.tags)
         cook.topic = _agreeing(ending(nouns) if nouns else "o")
         return "", "gli" if target.preposition == "a" and cook.chance(0.3) else ""
     cook.require(not target.preposition and "unsaid" not in target.flags)
-    options = kitchen.antecedents(target.tags)
+    options = discourse.antecedents(target.tags)
     if not options:
         cook.topic = _agreeing(cook.rng.choice("oaie"))
-        cook.require(kitchen.is_cold())
-        cook.require(all(noun.ending != cook.topic.ending for noun in kitchen.mentioned("appliance")))
+        cook.require(discourse.is_cold())
+        cook.require(all(noun.ending != cook.topic.ending for noun in discourse.mentioned("appliance")))
         cook.marks.append(Mark(target.role, "#"))
         return "", "l" + cook.topic.ending
     nouns = options[0] if cook.chance(0.7) else cook.rng.choice(options)
     cook.marks += implied(target.role, nouns)
     cook.topic = _agreeing(ending(nouns))
-    last = kitchen.last()
+    last = discourse.last()
     if target.flags & {"amount", "number"} and last and nouns == last.nouns("o") and cook.chance(0.1):
         cook.require(len(nouns) == 1 and fit(nouns, "food") and target.role == "o")
         return cook.phrase("some.count" if "count" in nouns[0].tags else "some.mass"), "ne"
     return "", "l" + cook.topic.ending
 
 
-def _slots(cook: Speaker, frame: Frame, brief: bool) -> list[str]:
+def _slots(cook: Cook, frame: VerbFrame, brief: bool) -> list[str]:
     slots = []
     for name, probability in frame.slots:
         if probability < 1 and not cook.chance(probability * (0.3 if brief else 1.2 if cook.written else 1)):
@@ -133,11 +133,11 @@ def _with_companion(marks: list[Mark], own: int) -> list[Mark]:
     return [replace(m, group=int(i >= own)) if m.role in "qo" else m for i, m in enumerate(marks)]
 
 
-def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> Draft:
+def draft(cook: Cook, frame: VerbFrame, reference: str, brief: bool = False) -> ClausePlan:
     """`reference` is how the direct object is given: said, dislocated, pronoun or omitted."""
     flags = frame.target.flags
     cook.take_marks()
-    cook.require("wet" not in flags or reference == "said" or not cook.kitchen.mentioned("turn"))
+    cook.require("wet" not in flags or reference == "said" or not cook.discourse.mentioned("turn"))
     direct, clitic = _refer(cook, frame, reference)
     own = len(cook.marks)
     slots = _slots(cook, frame, brief)
@@ -161,9 +161,9 @@ def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> D
         slots = slots if reference == "said" else [pointer, *slots]
         marks.append(Mark("p", "*"))
     elif "ne" in flags and not placed and cook.chance(0.25):
-        last = cook.kitchen.last()
+        last = cook.discourse.last()
         cook.require(last is not None and fit(last.nouns("o"), "solid"))
-        marks += cook.kitchen.subject("p", "solid")
+        marks += cook.discourse.subject("p", "solid")
         clitic = "ne" if cook.written or cook.chance(0.3) else cook.rng.choice(("gli", "ci"))
     elif frame.action == "aggiungere" and not placed:
         marks.append(Mark("p", "*"))
@@ -177,18 +177,18 @@ def draft(cook: Speaker, frame: Frame, reference: str, brief: bool = False) -> D
     resolved: list[Mark] = []
     for mark in marks:
         if mark.text == "*":
-            resolved += cook.kitchen.container(mark.role, things)
+            resolved += cook.discourse.container(mark.role, things)
         elif mark.text.startswith("*"):
-            cook.require(bool(cook.kitchen.mentioned(mark.text[1:])))
-            resolved += cook.kitchen.appliance(mark.role, mark.text[1:])
+            cook.require(bool(cook.discourse.mentioned(mark.text[1:])))
+            resolved += cook.discourse.appliance(mark.role, mark.text[1:])
         else:
             resolved.append(mark)
     # Without this, most first lines would lack an argument.
     cook.require(all(mark.text != "#" or mark.role == "d" for mark in resolved) or cook.chance(0.4))
-    return Draft(frame, reference, tuple(resolved), cook.topic, clitic, direct, tuple(slots))
+    return ClausePlan(frame, reference, tuple(resolved), cook.topic, clitic, direct, tuple(slots))
 
 
-def verb_words(plan: Draft, verb: Verb, mood: Mood) -> tuple[str, str]:
+def verb_words(plan: ClausePlan, verb: Verb, mood: Mood) -> tuple[str, str]:
     """The verb with its lead and clitic, and the word that names the action."""
     clitic, topic = plan.clitic, plan.topic
     if mood.form == "si":
@@ -218,7 +218,7 @@ def verb_words(plan: Draft, verb: Verb, mood: Mood) -> tuple[str, str]:
     return f"{lead} {words}", name
 
 
-def arrange(cook: Speaker, plan: Draft, verb: str, opening: bool) -> str:
+def arrange(cook: Cook, plan: ClausePlan, verb: str, opening: bool) -> str:
     """Put the words in order. A slot is moved before the verb only at the opening of a sentence."""
     slots, front, direct = list(plan.slots), "", plan.direct
     if plan.reference == "dislocated":
@@ -234,6 +234,6 @@ def arrange(cook: Speaker, plan: Draft, verb: str, opening: bool) -> str:
     return tidy(front, verb, direct, *slots)
 
 
-def say(cook: Speaker, plan: Draft, mood: Mood, opening: bool = False) -> tuple[str, Clause]:
+def say(cook: Cook, plan: ClausePlan, mood: Mood, opening: bool = False) -> tuple[str, DrawnClause]:
     words, name = verb_words(plan, plan.frame.verb(cook.rng), mood)
     return arrange(cook, plan, words, opening), plan.clause(name)

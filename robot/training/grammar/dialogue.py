@@ -6,8 +6,8 @@ from random import Random
 
 from robot.training.grammar import orders
 from robot.training.grammar.clauses import Mood, say
-from robot.training.grammar.kitchen import ASIDE, REMARK, Clause, UnfitError
-from robot.training.grammar.phrases import Speaker, tidy
+from robot.training.grammar.discourse import ASIDE, REMARK, DrawnClause, UnfitError
+from robot.training.grammar.phrases import Cook, tidy
 
 Line = tuple[str, str]
 MAX_WORDS = 34
@@ -23,48 +23,50 @@ def _pick(rng: Random, weights: Mapping[str, float]) -> str:
     return rng.choices(list(weights), list(weights.values()))[0]
 
 
-def _mood(cook: Speaker, form: str) -> Mood:
+def _mood(cook: Cook, form: str) -> Mood:
     if form in ("modal", "lead"):
         return Mood("infinitive", cook.phrase(form), climbs=form == "modal" and cook.chance(0.5))
     return Mood(form, cook.phrase(form) if form in ("passive", "wish") else "")
 
 
-def _commands(cook: Speaker) -> str:
-    return " ; ".join(clause.annotation() for clause in cook.kitchen.current)
+def _commands(cook: Cook) -> str:
+    return " ; ".join(clause.annotation() for clause in cook.discourse.current)
 
 
-def _padded(cook: Speaker, words: str) -> str:
+def _padded(cook: Cook, words: str) -> str:
     if cook.written:
         return tidy(cook.phrase("opening.written", 0.3), words)
     return tidy(cook.phrase("opening", 0.45), words, cook.phrase("closing", 0.15))
 
 
-def _order(build: Callable[[Speaker, Mood], str]) -> Callable[[Speaker, Mood], Line]:
-    def line(cook: Speaker, mood: Mood) -> Line:
+def _order(build: Callable[[Cook, Mood], str]) -> Callable[[Cook, Mood], Line]:
+    def line(cook: Cook, mood: Mood) -> Line:
         words = build(cook, mood)
         return _padded(cook, words), _commands(cook)
 
     return line
 
 
-def _unobeyed(cook: Speaker, mood: Mood, selection: str = "order", reference: str = "") -> str:
+def _unobeyed(cook: Cook, mood: Mood, selection: str = "order", reference: str = "") -> str:
     """A clause that gives no command. Only the things it says aloud are remembered."""
     words, clause = say(cook, orders.choose(cook, selection, reference, brief=True), mood)
-    cook.kitchen.current.append(Clause(ASIDE, "", tuple(mark for mark in clause.marks if not mark.implied)))
+    cook.discourse.current.append(
+        DrawnClause(ASIDE, "", tuple(mark for mark in clause.marks if not mark.implied))
+    )
     return words
 
 
-def _remark(cook: Speaker, name: str, action: str = ASIDE) -> str:
+def _remark(cook: Cook, name: str, action: str = ASIDE) -> str:
     cook.take_marks()
     words = cook.phrase(name)
-    cook.kitchen.current.append(Clause(action, "", tuple(cook.take_marks())))
+    cook.discourse.current.append(DrawnClause(action, "", tuple(cook.take_marks())))
     return words
 
 
-def _negated(cook: Speaker, mood: Mood) -> str:
+def _negated(cook: Cook, mood: Mood) -> str:
     if mood.form in ("voi", "noi", "lei", "si", "passive"):
         return "non " + _unobeyed(cook, mood, reference="pronoun" * (mood.form == "passive"))
-    if cook.kitchen.current and cook.chance(0.4):
+    if cook.discourse.current and cook.chance(0.4):
         return "senza " + _unobeyed(
             cook, Mood("infinitive"), reference=cook.rng.choice(("omitted", "pronoun"))
         )
@@ -73,7 +75,7 @@ def _negated(cook: Speaker, mood: Mood) -> str:
     return _unobeyed(cook, Mood("infinitive", cook.phrase("negation")))
 
 
-def _conditional(cook: Speaker, mood: Mood) -> str:
+def _conditional(cook: Cook, mood: Mood) -> str:
     condition = _remark(cook, "condition")
     words = _unobeyed(cook, mood)
     if cook.chance(0.25):
@@ -81,23 +83,23 @@ def _conditional(cook: Speaker, mood: Mood) -> str:
     return tidy(condition + "," * cook.chance(0.5), words)
 
 
-def _unsupported(cook: Speaker, mood: Mood) -> str:
+def _unsupported(cook: Cook, mood: Mood) -> str:
     return _unobeyed(cook, mood, "unsupported")
 
 
-def _nothing(reason: str, build: Callable[[Speaker, Mood], str]) -> Callable[[Speaker, Mood], Line]:
+def _nothing(reason: str, build: Callable[[Cook, Mood], str]) -> Callable[[Cook, Mood], Line]:
     return lambda cook, mood: (_padded(cook, build(cook, mood)), f"!{reason}")
 
 
-def _condition_last(cook: Speaker, mood: Mood) -> str:
+def _condition_last(cook: Cook, mood: Mood) -> str:
     return tidy(_unobeyed(cook, mood), _remark(cook, "condition.last"))
 
 
-def _partial(cook: Speaker, mood: Mood) -> Line:
+def _partial(cook: Cook, mood: Mood) -> Line:
     """Orders beside a part that is left out."""
     reason = _pick(cook.rng, {"negation": 3, "condition": 4, "unsupported": 5})
     build = {"negation": _negated, "condition": _conditional, "unsupported": _unsupported}[reason]
-    current = cook.kitchen.current
+    current = cook.discourse.current
     cook.require(not mood.lead)
     left_out_first = reason != "condition" and cook.chance(0.4)
     words = "" if left_out_first else orders.chain(cook, mood, 1 + cook.chance(0.3))
@@ -118,17 +120,17 @@ def _partial(cook: Speaker, mood: Mood) -> Line:
     return _padded(cook, words), " ; ".join(notes)
 
 
-def _remark_and_order(cook: Speaker, mood: Mood) -> Line:
+def _remark_and_order(cook: Cook, mood: Mood) -> Line:
     """As in "L'acqua bolle, butta la pasta"."""
     remark = _remark(cook, "remark", REMARK)
     words = orders.single(cook, mood)
-    annotation = " ; ".join(clause.annotation() for clause in cook.kitchen.current[1:])
+    annotation = " ; ".join(clause.annotation() for clause in cook.discourse.current[1:])
     # Beside a command, the remark's words are not in the annotation, so later lines cannot take them up.
-    cook.kitchen.current[0] = replace(cook.kitchen.current[0], action=ASIDE)
+    cook.discourse.current[0] = replace(cook.discourse.current[0], action=ASIDE)
     return _padded(cook, f"{remark}, {words}"), annotation
 
 
-def _narration(cook: Speaker, mood: Mood) -> Line:
+def _narration(cook: Cook, mood: Mood) -> Line:
     form = _pick(
         cook.rng, {"participle": 8, "infinitive": 6, "io": 3, "imperfect": 2, "he": 2, "you": 1, "gerund": 1}
     )
@@ -141,12 +143,12 @@ def _narration(cook: Speaker, mood: Mood) -> Line:
     return tidy(cook.phrase("opening.talk", 0.2), opening, words, closing), "!talk"
 
 
-def _talk(cook: Speaker, mood: Mood) -> Line:
+def _talk(cook: Cook, mood: Mood) -> Line:
     words = _remark(cook, "remark", REMARK) if cook.chance(0.35) else _remark(cook, "talk")
     return tidy(cook.phrase("opening.talk", 0.2), words), "!talk"
 
 
-def _control(cook: Speaker, mood: Mood) -> Line:
+def _control(cook: Cook, mood: Mood) -> Line:
     word = _pick(cook.rng, _CONTROL_WORDS)
     if word == "stop" and cook.chance(0.12):
         return _unobeyed(cook, Mood("infinitive", cook.phrase("cease"))), word
@@ -157,7 +159,7 @@ def _control(cook: Speaker, mood: Mood) -> Line:
 
 
 # How often each kind of line is drawn, in speech and in a written recipe.
-_KINDS: tuple[tuple[Callable[[Speaker, Mood], Line], float, float], ...] = (
+_KINDS: tuple[tuple[Callable[[Cook, Mood], Line], float, float], ...] = (
     (_order(orders.sequence), 66, 72),
     (_order(orders.shared_object), 2, 7),
     (_order(orders.gapped), 2.5, 5),
@@ -182,7 +184,7 @@ _BUILDERS, _SPOKEN_SHARES, _WRITTEN_SHARES = zip(*_KINDS, strict=True)
 
 def generate(rng: Random) -> list[Line]:
     """One dialogue of 4 to 20 lines, as (utterance, annotation) pairs in the corpus format."""
-    cook = Speaker(rng, written=rng.random() < 0.35)
+    cook = Cook(rng, written=rng.random() < 0.35)
     habit = _pick(rng, _WRITTEN_FORMS if cook.written else _SPOKEN_FORMS)
     lines: list[Line] = []
     length = rng.randint(4, 20)
@@ -193,8 +195,8 @@ def generate(rng: Random) -> list[Line]:
             utterance, annotation = build(cook, _mood(cook, form))
             cook.require(0 < len(utterance.split()) <= MAX_WORDS)
         except UnfitError:
-            cook.kitchen.current.clear()
+            cook.discourse.current.clear()
             continue
         lines.append((utterance, annotation))
-        cook.kitchen.end_line()
+        cook.discourse.end_line()
     return lines

@@ -49,7 +49,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Frame:
+class VerbFrame:
     action: str
     weight: float
     verbs: tuple[Verb, ...]
@@ -61,7 +61,7 @@ class Frame:
         return rng.choices(self.verbs, cum_weights=self.verb_weights)[0]
 
 
-def _read_frames() -> Iterator[Frame]:
+def _read_frames() -> Iterator[VerbFrame]:
     for action, lines in read_sections(Path(__file__).with_name("frames.txt")):
         for line in lines:
             weight, names, target, phrases = (cell.strip() for cell in line.split("|"))
@@ -69,7 +69,7 @@ def _read_frames() -> Iterator[Frame]:
             ranks = tuple(accumulate((rank + 1) ** -0.7 for rank in range(len(verbs))))
             pairs = (phrase.partition("?") for phrase in phrases.split())
             slots = tuple((name, int(percent or 100) / 100) for name, _, percent in pairs)
-            yield Frame(action, float(weight), verbs, ranks, Target.parse(target), slots)
+            yield VerbFrame(action, float(weight), verbs, ranks, Target.parse(target), slots)
 
 
 FRAMES = tuple(_read_frames())

@@ -1,18 +1,18 @@
-"""Utterances that give orders. Each returns its words and leaves its clauses in the kitchen."""
+"""Utterances that give orders. Each returns its words and leaves its clauses in the discourse."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 
-from robot.training.grammar.clauses import PREPARING, Draft, Mood, arrange, draft, say, verb_words
-from robot.training.grammar.frames import FRAMES, Frame
-from robot.training.grammar.kitchen import UnfitError, fit
-from robot.training.grammar.phrases import PHRASES, Speaker, tidy
+from robot.training.grammar.clauses import PREPARING, ClausePlan, Mood, arrange, draft, say, verb_words
+from robot.training.grammar.discourse import UnfitError, fit
+from robot.training.grammar.frames import FRAMES, VerbFrame
+from robot.training.grammar.phrases import PHRASES, Cook, tidy
 
 _ATTEMPTS = 12
 _REFERENCES = ("said", "dislocated", "pronoun", "omitted")
-_SELECTIONS: dict[str, Callable[[Frame], bool]] = {
+_SELECTIONS: dict[str, Callable[[VerbFrame], bool]] = {
     "order": lambda frame: frame.action != "unsupported" and bool(frame.verbs[0].lemma),
     "unsupported": lambda frame: frame.action == "unsupported",
     "verbless": lambda frame: not frame.verbs[0].lemma,
@@ -23,15 +23,15 @@ _SELECTIONS: dict[str, Callable[[Frame], bool]] = {
 
 
 @cache
-def _selection(name: str) -> tuple[list[Frame], list[float]]:
+def _selection(name: str) -> tuple[list[VerbFrame], list[float]]:
     frames = [frame for frame in FRAMES if _SELECTIONS[name](frame)]
     return frames, list(accumulate(frame.weight for frame in frames))
 
 
-def choose(cook: Speaker, selection: str = "order", reference: str = "", brief: bool = False) -> Draft:
-    """Draw frames until one suits the kitchen."""
+def choose(cook: Cook, selection: str = "order", reference: str = "", brief: bool = False) -> ClausePlan:
+    """Draw frames until one suits the discourse."""
     frames, weights = _selection(selection)
-    shares = (34, 0, 36, 30) if cook.kitchen.current else (60, 0 if cook.written else 5, 16, 19)
+    shares = (34, 0, 36, 30) if cook.discourse.current else (60, 0 if cook.written else 5, 16, 19)
     reference = reference or cook.rng.choices(_REFERENCES, shares)[0]
     for _ in range(_ATTEMPTS):
         try:
@@ -41,9 +41,9 @@ def choose(cook: Speaker, selection: str = "order", reference: str = "", brief: 
     raise UnfitError
 
 
-def add(cook: Speaker, plan: Draft, mood: Mood, opening: bool = False) -> str:
+def add(cook: Cook, plan: ClausePlan, mood: Mood, opening: bool = False) -> str:
     words, clause = say(cook, plan, mood, opening)
-    cook.kitchen.current.append(clause)
+    cook.discourse.current.append(clause)
     return words
 
 
@@ -52,9 +52,9 @@ def _following(mood: Mood) -> Mood:
     return Mood(mood.form) if mood.form in ("infinitive", "wish") else mood
 
 
-def single(cook: Speaker, mood: Mood, opening: bool = True, brief: bool = False) -> str:
+def single(cook: Cook, mood: Mood, opening: bool = True, brief: bool = False) -> str:
     reference = cook.rng.choice(("dislocated", "pronoun")) if mood.form == "passive" else ""
-    if reference and cook.kitchen.current:
+    if reference and cook.discourse.current:
         reference = "pronoun"
     plan = choose(cook, reference=reference, brief=brief)
     can_keep = "keep" in plan.frame.target.flags and f"keep.{mood.form}" in PHRASES and not mood.lead
@@ -69,7 +69,7 @@ def single(cook: Speaker, mood: Mood, opening: bool = True, brief: bool = False)
     return tidy(words, cook.phrase(purpose if purpose in PHRASES else "purpose", 0.05))
 
 
-def chain(cook: Speaker, mood: Mood, count: int, words: str = "") -> str:
+def chain(cook: Cook, mood: Mood, count: int, words: str = "") -> str:
     """Add `count` more clauses to those already said."""
     for left in reversed(range(count)):
         if words:
@@ -80,13 +80,13 @@ def chain(cook: Speaker, mood: Mood, count: int, words: str = "") -> str:
     return words
 
 
-def sequence(cook: Speaker, mood: Mood) -> str:
+def sequence(cook: Cook, mood: Mood) -> str:
     return chain(
         cook, mood, cook.rng.choices((1, 2, 3, 4), (30, 40, 22, 8) if cook.written else (68, 26, 5, 1))[0]
     )
 
 
-def _partner(cook: Speaker, plan: Draft, selection: str) -> Frame:
+def _partner(cook: Cook, plan: ClausePlan, selection: str) -> VerbFrame:
     """The frame of another action that suits the same object."""
     nouns = plan.clause("").nouns("o")
     frames = [
@@ -99,7 +99,7 @@ def _partner(cook: Speaker, plan: Draft, selection: str) -> Frame:
     return cook.rng.choice(frames)
 
 
-def shared_object(cook: Speaker, mood: Mood) -> str:
+def shared_object(cook: Cook, mood: Mood) -> str:
     """As in "Lava e taglia le zucchine"."""
     plan = choose(cook, "shared", "said")
     cook.require(not plan.clitic and plan.frame.action not in ("prendere", "aggiungere"))
@@ -110,31 +110,31 @@ def shared_object(cook: Speaker, mood: Mood) -> str:
     for frame in frames:
         first = replace(plan, frame=frame, marks=marks)
         words, name = verb_words(first, frame.verb(cook.rng), mood)
-        cook.kitchen.current.append(first.clause(name))
+        cook.discourse.current.append(first.clause(name))
         verbs.append(words)
         mood = _following(mood)
     words, name = verb_words(plan, plan.frame.verb(cook.rng), mood)
-    cook.kitchen.current.append(plan.clause(name))
+    cook.discourse.current.append(plan.clause(name))
     words = tidy(", ".join(verbs), "e", words, plan.direct, *plan.slots)
     return chain(cook, mood, cook.chance(0.3), words)
 
 
-def gapped(cook: Speaker, mood: Mood) -> str:
+def gapped(cook: Cook, mood: Mood) -> str:
     """As in "Taglia le carote a rondelle e le zucchine a cubetti"."""
     first = choose(cook, "shared", "said")
     cook.require(len(first.slots) == 1 and len(first.clause("").nouns("o")) == 1)
     verb, name = verb_words(first, first.frame.verb(cook.rng), mood)
-    cook.kitchen.current.append(first.clause(name))
+    cook.discourse.current.append(first.clause(name))
     for _ in range(_ATTEMPTS):
         second = draft(cook, first.frame, "said")
         said = [{mark.role for mark in plan.marks if not mark.implied} - {"q"} for plan in (first, second)]
         if said[0] == said[1] and not second.clitic and second.slots != first.slots:
-            cook.kitchen.current.append(second.clause(name))
+            cook.discourse.current.append(second.clause(name))
             return tidy(verb, first.direct, *first.slots, "e", second.direct, *second.slots)
     raise UnfitError
 
 
-def before_after(cook: Speaker, mood: Mood) -> str:
+def before_after(cook: Cook, mood: Mood) -> str:
     """As in "Prima di …" and "dopo aver …", before or after the main clause."""
     before, main_first = cook.chance(0.5), cook.chance(0.5)
     minor = Mood("infinitive", "prima di") if before else Mood("participle", "dopo aver")
@@ -143,15 +143,15 @@ def before_after(cook: Speaker, mood: Mood) -> str:
     first = add(cook, choose(cook, "order" if swapped else "shared", "said", brief=True), moods[0])
     plan = choose(cook, "preparing" if swapped else "order", "pronoun" if cook.chance(0.75) else "said", True)
     if plan.reference == "pronoun":
-        cook.require(plan.clause("").nouns(plan.frame.target.role) == cook.kitchen.current[0].nouns("o"))
+        cook.require(plan.clause("").nouns(plan.frame.target.role) == cook.discourse.current[0].nouns("o"))
     second = add(cook, plan, moods[1])
     if swapped:
         # The history shows the commands in the order in which they were done.
-        cook.kitchen.current.reverse()
+        cook.discourse.current.reverse()
     return tidy(first + "," * (not main_first and cook.chance(0.5)), second)
 
 
-def corrected_verb(cook: Speaker, mood: Mood) -> str:
+def corrected_verb(cook: Cook, mood: Mood) -> str:
     """As in "Taglia, anzi grattugia le carote"; "taglia le carote, anzi grattugiale"."""
     plan = choose(cook, "shared", "said")
     wrong, _ = verb_words(plan, _partner(cook, plan, "shared").verb(cook.rng), mood)
@@ -163,19 +163,19 @@ def corrected_verb(cook: Speaker, mood: Mood) -> str:
     return tidy(wrong, plan.direct, oops, add(cook, right, _following(mood)))
 
 
-def needed(cook: Speaker, mood: Mood) -> str:
+def needed(cook: Cook, mood: Mood) -> str:
     """As in "Mi servono due uova"."""
     plan = draft(cook, next(frame for frame in FRAMES if frame.action == "prendere"), "said", brief=True)
     cook.require(not plan.slots)
     words = cook.phrase("need")
-    cook.kitchen.current.append(plan.clause(words.split()[-1]))
+    cook.discourse.current.append(plan.clause(words.split()[-1]))
     return tidy(words, plan.direct)
 
 
-def verbless(cook: Speaker, mood: Mood) -> str:
+def verbless(cook: Cook, mood: Mood) -> str:
     """As in "Padella sul fuoco"; or "anche le zucchine", which repeats the last action."""
-    last = cook.kitchen.last()
-    frame = last.frame if last and cook.kitchen.lines[-1] else None
+    last = cook.discourse.last()
+    frame = last.frame if last and cook.discourse.lines[-1] else None
     repeats = frame is not None and "again" in frame.target.flags and frame.action != "aggiungere"
     if frame and repeats and cook.chance(0.5):
         plan, lead = draft(cook, frame, "said", brief=True), cook.phrase("likewise")
@@ -189,6 +189,6 @@ def verbless(cook: Speaker, mood: Mood) -> str:
             cook.require(not repeats or fit(plan.clause("").nouns("o"), "season"))
             lead = cook.phrase("likewise", 0.7)
     cook.require(not plan.clitic)
-    cook.kitchen.current.append(plan.clause(""))
+    cook.discourse.current.append(plan.clause(""))
     words = tidy(lead, arrange(cook, plan, "", opening=True))
     return chain(cook, Mood("tu"), mood.form == "tu" and cook.chance(0.15), words)

@@ -11,8 +11,8 @@ from num2words import num2words
 
 from robot.italian.nouns import Noun
 from robot.italian.sections import read_sections
+from robot.training.grammar.discourse import Discourse, Mark, UnfitError
 from robot.training.grammar.frames import Target
-from robot.training.grammar.kitchen import Kitchen, Mark, UnfitError
 from robot.training.grammar.nouns import look_up, tagged
 
 _TOKEN = re.compile(r"\[\w |[()|\]~]|<[^>]+>|\{[^}]+\}|[^()|\[\]<{~]+")
@@ -69,12 +69,12 @@ def tidy(*parts: str) -> str:
 
 
 @dataclass
-class Speaker:
+class Cook:
     """One cook. `topic` is the noun that `~` and `{è/sono}` agree with; marks pile up in `marks`."""
 
     rng: Random
     written: bool
-    kitchen: Kitchen = field(default_factory=Kitchen)
+    discourse: Discourse = field(default_factory=Discourse)
     topic: Noun = _EVERYTHING
     marks: list[Mark] = field(default_factory=list)
 
@@ -125,7 +125,7 @@ class Speaker:
         return self.things(_target(name))
 
     def _draw(self, target: Target) -> Noun:
-        known = self.kitchen.mentioned(target.tags) if self.chance(0.2) else []
+        known = self.discourse.mentioned(target.tags) if self.chance(0.2) else []
         noun = self.rng.choice(known or tagged(target.tags))
         if noun.plural and "vessel" in noun.tags and self.chance(0.9):
             return self._draw(target)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from robot.italian.nouns import Noun
 from robot.language.history import HISTORY_TURNS
-from robot.training.grammar.frames import Frame
+from robot.training.grammar.frames import VerbFrame
 
 _PRONOUN_REACH_CLAUSES = 3
 REMARK = "remark"  # "l'acqua bolle": names things that a later order may take up
@@ -31,11 +31,11 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Clause:
+class DrawnClause:
     action: str
     verb: str
     marks: tuple[Mark, ...]
-    frame: Frame | None = None
+    frame: VerbFrame | None = None
 
     def nouns(self, role: str) -> tuple[Noun, ...]:
         return tuple(mark.noun for mark in self.marks if mark.role == role and mark.noun)
@@ -76,19 +76,19 @@ def fit(nouns: tuple[Noun, ...], tags: str) -> bool:
 
 
 @dataclass
-class Kitchen:
-    lines: deque[list[Clause]] = field(default_factory=lambda: deque(maxlen=HISTORY_TURNS))
-    current: list[Clause] = field(default_factory=list)
+class Discourse:
+    lines: deque[list[DrawnClause]] = field(default_factory=lambda: deque(maxlen=HISTORY_TURNS))
+    current: list[DrawnClause] = field(default_factory=list)
 
     def end_line(self) -> None:
         self.lines.append(self.current)
         self.current = []
 
-    def recent(self) -> Iterator[Clause]:
+    def recent(self) -> Iterator[DrawnClause]:
         for line in (self.current, *reversed(self.lines)):
             yield from reversed(line)
 
-    def last(self) -> Clause | None:
+    def last(self) -> DrawnClause | None:
         return next(self.recent(), None)
 
     def is_cold(self) -> bool:
