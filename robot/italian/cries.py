@@ -30,12 +30,13 @@ _WAIT = _orders("aspettare") | {"attendi", "aspè", "aspe", "aspe'"}
 _INFINITIVES = _orders(*_STOP_VERBS, "aspettare", forms=("infinitive",))
 # These are never anything but an order to stop.
 _UNMISTAKABLE = frozenset("stop alt fermati fermatevi fermarti smettila bloccati piantala finiscila".split())
-_STOPS = _orders(*_STOP_VERBS) | _WAIT | _UNMISTAKABLE | {*STOP_WORDS, "fermiamoci"}
-_MOVE = _orders("muovere", forms=("infinitive", "voi"))
+_REGIONAL = frozenset("fermu fermete abbasta avasta avaste".split())
+_STOPS = _orders(*_STOP_VERBS) | _WAIT | _UNMISTAKABLE | _REGIONAL | {*STOP_WORDS, "fermiamoci", "frena"}
+_MOVE = frozenset("muovere muoverti muovete muovetevi".split())
 _TIMERS = frozenset("timer sveglia sveglie promemoria contaminuti cronometro".split())
 _DETERMINERS = ARTICLES | DEMONSTRATIVES | {"tutti", "tutte", "anche", "pure", "al"}
 _PADDING = _STOPS | set("no tutto tutti così subito lì un attimo momento secondo".split())
-_REACH_WORDS = 6
+_REACH_WORDS = 8
 _HOLD_ON_SECONDS = 2  # "aspetta un secondo" names no time to wait
 
 _OUCH = re.compile(r"[ao]+h+i+[ao]*|ai+a+|ahimè|oddio")
@@ -43,7 +44,7 @@ _WARNINGS = frozenset("attento attenta attenti attenzione occhio aiuto pericolo"
 _HURTING = frozenset().union(
     *map(word_forms, "tagliare scottare bruciare schiacciare pizzicare ustionare ferire colpire".split())
 )
-_BODY = frozenset("mano mani dito dita braccio polso pollice".split())
+_BODY = frozenset("mano mani dito dita braccio polso pollice occhi".split())
 _BURNS = frozenset("brucia bruciano bruciando".split())
 _SUPPOSING = frozenset("senza se sennò altrimenti quando".split())
 # They sound enough like a stop word for the spotter, which listens while the assistant speaks.
@@ -152,7 +153,9 @@ def has_stop_word(text: str) -> bool:
 def says_burning(words: Sequence[str]) -> bool:
     """ "Brucia!", "si sta bruciando", "sa di bruciato"; not "gira, sennò brucia" or "mi brucio"."""
     for before, word, after in _places(words):
-        burnt = word[:-1] == "bruciat" and before[-1:] in (("è",), ("sono",), ("di",))
+        burnt = (
+            word[:-1] == "bruciat" and before[-1:] in (("è",), ("sono",), ("di",)) and "mi" not in before[-2:]
+        )
         ablaze = word == "fuoco" and " ".join(before).endswith(("va a", "andando a", "prende", "preso"))
         denied = _governor([w for w in before if w not in ("sta", "stanno", "è", "sono")]) == "non"
         meant = not denied and _SUPPOSING.isdisjoint(before) and _BODY.isdisjoint(after[:2])

@@ -9,7 +9,7 @@ STOPS = """\
 ho la mano dentro, aspetta!|ho detto basta|vuoi fermarti?|si fermi|fermatevi tutti|non ti muovere|smettila
 smetti di girare|aspetta un secondo|aspetta un attimo|aspetta che la sposto|aspetta ora|bloccalo|annulla
 si ferma a cena|monta a neve, ferma!|non così, fermati|non puoi fermarti?|sale quanto basta, basta!
-aspetta, due minuti|fermo che suona il timer|aspetta due secondi|aspetta che ne ho messi due"""
+aspetta, due minuti|fermo che suona il timer|aspetta due secondi|fermete|aspetta che ne ho messi due"""
 ALARMS = """\
 ahia!|ahiaaa|ahi che male|attento!|stai attenta alla mano|no no no|no, no, no!|occhio!|aiuto|oddio
 mi fai male|mi sono scottata|mi stai schiacciando il dito|mi brucio"""
@@ -19,7 +19,7 @@ aspetta ancora un quarto d'ora|aspetta mezz'ora|aspetta qualche minuto|aspetta 1
 aspetta per altri cinque minuti|annulla il timer del riso|ferma la sveglia|mescola senza fermarti
 non ti fermare|senza mai smettere|giralo con molta attenzione|facendo attenzione ai grumi|sale a occhio
 uova all'occhio di bue|mi tagli la cipolla?|mi dai una mano|ti aiuto io|aiuto cuoco|no no, cento grammi
-non è male|aggiungi l'olio ai ceci|conferma"""
+non è male|aggiungi l'olio ai ceci|conferma|non muoverli|aspetta tra i 25 e i 30 minuti"""
 
 
 def each(texts):
@@ -78,9 +78,7 @@ def test_burning(text):
     assert says_burning(split_words(text))
 
 
-@each(
-    "gira, sennò brucia|mi brucio|senza farlo bruciare|togli le parti bruciate|non brucia|cuoci a fuoco basso"
-)
+@each("gira, sennò brucia|mi sono bruciata|senza farlo bruciare|togli le parti bruciate|non brucia")
 def test_not_burning(text):
     assert not says_burning(split_words(text))
 

@@ -101,3 +101,12 @@ def test_a_word_has_five_neighbours_and_is_not_one_of_them(vectors):
     assert found["cipolla"][0] == "cipolle"
     assert "200" not in found
     assert all(len(set(others) - {word}) == 5 for word, others in found.items())
+
+
+def test_they_keep_to_the_actions_that_they_had():
+    lines = [
+        read_line("lega l'arrosto", "legare:lega(o=arrosto)"),
+        read_line("lavalo", "lavare:lavalo(o=*arrosto)"),
+    ]
+    assert [pair.target[0] for pair in pairs([lines])] == ["LAVARE"]
+    assert "ASPETTARE" in SYMBOLS and "LEGARE" not in SYMBOLS
