@@ -48,8 +48,9 @@ class Run:
 
 
 def recordings(folder: Path) -> list[Path]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".wav", ".flac"))
-    return paths or sys.exit(f"{folder} holds no WAV or FLAC files")
+    from robot.audio.files import FORMATS, recordings_among
+
+    return recordings_among(folder.rglob("*")) or sys.exit(f"{folder} holds no {FORMATS} files")
 
 
 def at_level(samples: Samples, dbfs: float) -> Samples:

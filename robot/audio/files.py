@@ -1,27 +1,36 @@
 """Recordings as a stream of frames, just as the microphone gives them."""
 
 import itertools
-import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
+from robot.audio import c_stderr, completeness
+from robot.audio.completeness import BLOCK_SAMPLES, Sequential
 from robot.audio.frames import FRAME_SECONDS, Converter, Frame, to_float32
 from robot.errors import UserError
 
 MIN_RATE, MAX_RATE = 4_000, 384_000
 MAX_CLIP_SECONDS = 300
-_BLOCK_SAMPLES = 8192
-# A recorder that writes to a pipe cannot know the length, and declares about 2 GB or more.
-_UNKNOWN_BYTES = 0x7F00_0000
+FORMATS = "WAV, FLAC, MP3, Ogg or Opus"
+SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus")  # The lossless first.
+
+
+def is_recording(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
+
+
+def recordings_among(paths: Iterable[Path]) -> list[Path]:
+    """In the order of their names. Hidden files, such as the `._1.wav` that macOS adds, are none."""
+    return sorted(path for path in paths if is_recording(path.name) and not path.name.startswith("."))
 
 
 def read_frames(path: Path, realtime: bool = False) -> Iterator[Frame]:
-    """Stream a WAV or FLAC file. A bad one is refused by this call, before any of it is heard."""
+    """Stream a recording. A bad one is refused by this call, before any of it is heard."""
     frames = _stream(_open(path), path)
     return _paced(frames) if realtime else frames
 
@@ -37,12 +46,13 @@ def read_clip(path: Path) -> NDArray[np.float32]:
 
 def read_clips(folder: Path) -> list[NDArray[np.float32]]:
     """Every recording in a folder, in the order of their names."""
-    paths = sorted(path for path in folder.glob("*") if path.suffix.lower() in (".wav", ".flac"))
+    paths = recordings_among(folder.glob("*"))
     if not paths:
-        raise UserError(f"{folder} is not a folder of WAV or FLAC recordings")
+        raise UserError(f"{folder} is not a folder of {FORMATS} recordings")
     return [read_clip(path) for path in paths]
 
 
+@c_stderr.silenced()
 def _open(path: Path) -> soundfile.SoundFile:
     try:
         with path.open("rb") as raw:  # libsndfile would call every cause "System error".
@@ -50,33 +60,21 @@ def _open(path: Path) -> soundfile.SoundFile:
                 raise UserError(f"{path} is a pipe or a device, not a recording")
             if not raw.read(1):
                 raise UserError(f"{path} is empty")
-        file = soundfile.SoundFile(bytes(path))
+        file = Sequential(bytes(path))
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}") from None
     except (soundfile.LibsndfileError, TypeError, ValueError):  # TypeError: a name that ends in .raw
-        raise UserError(f"{path} is not a WAV or FLAC recording, or its header is damaged") from None
-    if fault := _fault(file):
+        raise UserError(f"{path} is not a {FORMATS} recording, or its header is damaged") from None
+    if fault := _fault(file, path):
         file.close()
         raise UserError(f"{path} {fault}")
     return file
 
 
-def _fault(file: soundfile.SoundFile) -> str | None:
+def _fault(file: soundfile.SoundFile, path: Path) -> str | None:
     if not MIN_RATE <= file.samplerate <= MAX_RATE:
         return f"has a sample rate of {file.samplerate} Hz; allowed: {MIN_RATE} to {MAX_RATE}"
-    # libsndfile reads what is left of a WAV file, and tells of the loss only in its log.
-    sizes = re.search(r"^data : (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE)
-    if sizes and int(sizes[2]) < int(sizes[1]) < _UNKNOWN_BYTES:
-        return f"is truncated: it holds {sizes[2]} of {sizes[1]} bytes of audio"
-    if file.frames == 0:
-        return "is empty: it holds no audio"
-    try:
-        file.seek(file.frames - 1)
-        file.read(1)
-        file.seek(0)
-    except soundfile.LibsndfileError:
-        return "is truncated or unfinished: its end cannot be read"
-    return None
+    return completeness.fault(file, path)
 
 
 def _stream(file: soundfile.SoundFile, path: Path) -> Iterator[Frame]:
@@ -85,10 +83,10 @@ def _stream(file: soundfile.SoundFile, path: Path) -> Iterator[Frame]:
         last = False
         while not last:
             try:
-                block = file.read(_BLOCK_SAMPLES, dtype="float32", always_2d=True)
+                block = file.read(BLOCK_SAMPLES, dtype="float32", always_2d=True)
             except soundfile.LibsndfileError:
                 raise UserError(f"{path} is damaged: part of it cannot be decoded") from None
-            last = len(block) < _BLOCK_SAMPLES
+            last = len(block) < BLOCK_SAMPLES
             yield from converter.push(np.nan_to_num(block).clip(-1, 1), last)
 
 

@@ -11,7 +11,7 @@ from robot.cli.options import PATH, config_option, port_option
 @config_option
 @port_option
 @click.option(
-    "--input", "recording", type=PATH, metavar="FILE", help="A WAV or FLAC file in place of the microphone."
+    "--input", "recording", type=PATH, metavar="FILE", help="A recording in place of the microphone."
 )
 @click.option("--realtime", is_flag=True, help="Read the file at the pace at which it was spoken.")
 @click.option("--always-listen", is_flag=True, help="Take orders without being called by name.")

@@ -38,7 +38,7 @@ def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
 @config_option
 @click.argument("files", nargs=-1, required=True, type=PATH)
 def transcribe(config_file: Path | None, files: tuple[Path, ...]) -> None:
-    """Print one line of text for each WAV or FLAC file."""
+    """Print one line of text for each recording."""
     from robot.asr.recordings import transcribe_file
     from robot.asr.store import open_recogniser
     from robot.config import load_config

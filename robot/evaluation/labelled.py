@@ -1,10 +1,12 @@
 """Labelled files: `utterance<TAB>label<TAB>tags` a line, with `---` between dialogues."""
 
 import logging
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from robot.audio.files import is_recording
 from robot.errors import UserError
 from robot.language.commands import ACTIONS
 
@@ -30,8 +32,9 @@ class Row:
 
     def recording(self, labelled_file: Path) -> Path | None:
         """The recording that the utterance cell names, if it names one."""
-        is_path = self.utterance.lower().endswith((".wav", ".flac"))
-        return labelled_file.parent / self.utterance.replace("\\", "/") if is_path else None
+        path = labelled_file.parent / self.utterance.replace("\\", "/")
+        # A file in some other format is to be refused as a recording, not scored as words.
+        return path if is_recording(self.utterance) or (path.suffix and os.path.isfile(path)) else None
 
 
 def read_text(path: Path) -> str:

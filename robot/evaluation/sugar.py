@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from robot.audio.files import SUFFIXES, recordings_among
 from robot.errors import UserError
 from robot.evaluation.labelled import read_text, unquote
 from robot.language.transcript import Transcript
@@ -59,10 +60,10 @@ def _speakers(folder: Path, depth: int) -> list[Path]:
 
 
 def _recordings(folder: Path) -> dict[int, Path]:
-    files = sorted(folder.iterdir())
-    return {
-        int(path.stem): path for path in files if re.fullmatch(r"\d+\.(wav|flac)", path.name, re.IGNORECASE)
-    }
+    """Of several copies of a step, the one in the best format."""
+    files = [path for path in recordings_among(folder.iterdir()) if path.stem.isdecimal()]
+    files.sort(key=lambda path: SUFFIXES.index(path.suffix.lower()), reverse=True)
+    return {int(path.stem): path for path in files}
 
 
 def _label_file(folder: Path) -> Path | None:

@@ -5,13 +5,15 @@ import tracemalloc
 import numpy as np
 import pytest
 import soundfile
+import soxr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robot.audio import files
-from robot.audio.files import read_clip, read_frames
-from robot.audio.frames import FRAME_SAMPLES, RATE, Converter
+from robot.audio.files import read_clip, read_clips, read_frames
+from robot.audio.frames import FRAME_SAMPLES, RATE, Converter, to_float32
 from robot.errors import UserError
+from robot.voice.synthesis import espeak
 
 
 def tone(rate, hertz=440):
@@ -79,8 +81,8 @@ def test_frames_do_not_depend_on_how_the_input_is_cut(rate, cuts):
         ("a.wav", lambda path: path.mkdir(), "Is a directory"),
         ("a.wav", lambda path: path.touch(), "is empty"),
         ("a.wav", lambda path: soundfile.write(path, np.zeros(0), RATE), "holds no audio"),
-        ("a.wav", lambda path: path.write_text("trita la cipolla\n" * 99), "not a WAV or FLAC"),
-        ("a.raw", lambda path: path.write_bytes(bytes(999)), "not a WAV or FLAC"),
+        ("a.wav", lambda path: path.write_text("trita la cipolla\n" * 99), "not a WAV, FLAC"),
+        ("a.raw", lambda path: path.write_bytes(bytes(999)), "not a WAV, FLAC"),
         ("a.wav", lambda path: soundfile.write(path, np.zeros(9), 1), "sample rate of 1 Hz"),
     ],
 )
@@ -127,3 +129,71 @@ def test_in_real_time_no_frame_comes_before_it_was_spoken(tmp_path):
     start = time.monotonic()
     arrivals = [time.monotonic() - start for _ in read_frames(tmp_path / "a.wav", realtime=True)]
     assert len(arrivals) == 13 and all(arrival >= 0.02 * n for n, arrival in enumerate(arrivals, 1))
+
+
+def speech():
+    clip = espeak("Trita la cipolla, e poi aggiungi trecento grammi di latte nella ciotola grande", 175)
+    return soxr.resample(clip.samples // 2, clip.rate, RATE)
+
+
+def encode(path, samples, piped, *options):
+    """By ffmpeg, which cannot put the length in the header of what it writes to a pipe."""
+    source = ["-f", "s16le", "-ar", str(RATE), "-i", "-"]
+    target = ["-f", path.suffix[1:].lower(), "-" if piped else path]
+    output = subprocess.check_output(
+        ["ffmpeg", "-v", "error", *source, *options, *target], input=samples.tobytes()
+    )
+    if piped:
+        path.write_bytes(output)
+    return path
+
+
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize("name", ["a.flac", "a.MP3", "a.Ogg", "a.opus"])
+def test_compressed_recordings_are_read_whole_and_refused_when_cut(tmp_path, name, piped, capfd):
+    said = speech()
+    path = encode(tmp_path / name, said, piped)
+    (tmp_path / f"._{name}").write_text("left by macOS")
+    (clip,) = read_clips(tmp_path)
+    assert 0 <= len(clip) - len(said) < 0.15 * RATE
+    assert np.linalg.norm(clip) == pytest.approx(np.linalg.norm(to_float32(said)), rel=0.1)
+    if name == "a.flac":
+        assert np.array_equal(clip[: len(said)], to_float32(said))
+    if (name, piped) != ("a.MP3", True):  # Which says nowhere where it ends.
+        content = path.read_bytes()
+        for kept in (0.6, 0.98):
+            path.write_bytes(content[: int(len(content) * kept)])
+            with pytest.raises(UserError, match="truncated"):
+                read_frames(path)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_piped_flac_of_nothing_is_empty(tmp_path):
+    with pytest.raises(UserError, match="holds no audio"):
+        read_frames(encode(tmp_path / "a.flac", np.zeros(0, np.int16), True))
+
+
+def test_an_mp3_whose_length_would_be_guessed_too_short_is_not_cut_in_silence(tmp_path):
+    bang = np.random.default_rng(0).integers(-9000, 9000, 4000, np.int16)
+    samples = np.concatenate([bang, np.zeros(9 * RATE, np.int16), speech()])
+    with pytest.raises(UserError, match="does not state its length"):
+        read_frames(encode(tmp_path / "a.mp3", samples, True, "-q:a", "4"))
+
+
+@pytest.mark.parametrize("signs", [(1, -1), (-1, 1), (1, 1, -1, -1), (1, -1, 1)])
+def test_an_inverted_channel_gives_the_same_sound(tmp_path, signs):
+    said = np.pad(speech(), (RATE, 0))
+    soundfile.write(tmp_path / "a.wav", said[:, None] * np.int16(signs), RATE)
+    assert np.array_equal(read_clip(tmp_path / "a.wav")[: len(said)], signs[0] * to_float32(said))
+
+
+@pytest.mark.parametrize("gain", [1, -1, -0.7, 0])
+def test_live_channels_with_their_own_noise_and_offset_add_up(gain):
+    said = to_float32(np.pad(speech(), (3 * RATE, 0)))
+    noise = np.random.default_rng(0).normal(0.05, 0.01, (len(said), 2))
+    sound = (said[:, None] * [1, gain] + noise).astype(np.float32)
+    converter = Converter(RATE)
+    blocks = np.split(sound, range(FRAME_SAMPLES, len(sound), FRAME_SAMPLES))
+    heard = to_float32(np.concatenate([frame.samples for block in blocks for frame in converter.push(block)]))
+    said = said[: len(heard)]
+    assert abs(heard @ said / (said @ said)) == pytest.approx((1 + abs(gain)) / 2, rel=0.02)

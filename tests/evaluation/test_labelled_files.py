@@ -82,9 +82,10 @@ def test_a_line_with_no_label_is_nothing_to_do(run, caplog):
     assert "no label on line 1" in caplog.text
 
 
-def test_a_recording_is_transcribed_and_keeps_the_recogniser_s_doubt(run, echo, tmp_path):
-    (tmp_path / "a.wav").write_text("stop")
-    assert run("a.wav\tstop\nstop\tstop").total.exact == 2
+@pytest.mark.parametrize("name", ["a.wav", "a.FLAC", "a.Mp3", "a.ogg", "a.opus", "a.m4a"])
+def test_a_recording_is_transcribed_and_keeps_the_recogniser_s_doubt(run, echo, tmp_path, name):
+    (tmp_path / name).write_text("stop")
+    assert run(f"{name}\tstop\nstop\tstop").total.exact == 2
     assert echo.confidences == [0.5, 1.0]
 
 

@@ -58,6 +58,15 @@ def test_the_corpus_is_scored_from_its_recordings(download, echo, folder):
     assert format_result(result).splitlines()[-1].split() == "official 6 83.33 55.56 62.50 0".split()
 
 
+def test_recordings_may_be_compressed_and_the_best_copy_is_taken(download, echo):
+    folder = download / "SUGAR_Corpus/AbC20"
+    for number, suffix in ((1, ".MP3"), (2, ".ogg"), (3, ".opus"), (11, ".flac")):
+        (folder / f"{number}.wav").rename(folder / f"{number}{suffix}")
+    (folder / "11.mp3").write_text("-")
+    evaluate(folder, echo, echo.transcribe)
+    assert echo.recipes == [[HEARD[n] for n in steps] for steps in ((1, 2, 3), (11, 12, 13))]
+
+
 def test_the_test_set_gives_predictions(download, echo):
     lines = format_result(evaluate(download / "Test_Set_SUGAR", echo, echo.transcribe)).splitlines()
     assert "no labels" in lines[0]

@@ -24,5 +24,5 @@ def test_speech_keeps_its_length_in_any_recorded_room():
 
 
 def test_a_folder_with_no_recording_is_refused(tmp_path):
-    with pytest.raises(UserError, match="not a folder of WAV or FLAC"):
+    with pytest.raises(UserError, match="not a folder of WAV, FLAC"):
         read_clips(tmp_path / "absent")
