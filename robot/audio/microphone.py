@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 
 from robot.audio.frames import FRAME_SECONDS, Converter, Frame, to_float32
-from robot.audio.portaudio import capture, list_microphones
+from robot.audio.portaudio import capture, describe_microphone, list_microphones
 from robot.errors import UserError
 
-__all__ = ["Microphone", "MicrophoneBack", "MicrophoneLost", "list_microphones"]
+__all__ = ["Microphone", "MicrophoneBack", "MicrophoneLost", "describe_microphone", "list_microphones"]
 
 BUFFER_SECONDS = 5.0
 STALE_SECONDS = 1.0

@@ -4,13 +4,13 @@ PortAudio lists the devices anew only once every instance in a process has ended
 and blocks while a sound server is frozen. Kept apart, the speaker can never leave the microphone deaf.
 """
 
+import json
 import os
 import select
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
 import numpy as np
 import soxr
@@ -29,6 +29,8 @@ class Speaker:
 
     def __init__(self, name: str) -> None:
         self._name = name
+        self.device = self.advice = ""  # Once open: the name of what was chosen, and any advice on `name`.
+        self.present: list[str] = []
         self._player: subprocess.Popen[bytes] | None = None
         self._rate = 0
 
@@ -36,14 +38,16 @@ class Speaker:
         if self._player and self._player.poll() is None:
             return
         self.close()
-        command = [sys.executable, "-P", str(Path(__file__).with_name("player.py")), self._name]
+        self.device = ""
+        command = [sys.executable, "-P", "-m", "robot.audio.player", self._name]
         try:
             self._player = subprocess.Popen(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )
         except OSError as error:
             raise self._fault(error.strerror) from None
-        self._rate = int(self._exchange(b"", START_SECONDS, threading.Event()).split()[1])
+        reply = self._exchange(b"", START_SECONDS, threading.Event())
+        self._rate, self.device, self.advice, self.present = json.loads(reply.removeprefix("ready"))
 
     def play(self, samples: NDArray[np.int16], rate: int, cut: threading.Event) -> None:
         """Returns when the sound has ended, or soon after `cut` is set."""
@@ -84,4 +88,4 @@ class Speaker:
 
     def _fault(self, cause: str | None) -> UserError:
         self.close()
-        return UserError(f"Cannot use the speaker {self._name!r}: {cause}")
+        return UserError(f"Cannot use the speaker {self.device or self._name!r}: {cause}")
