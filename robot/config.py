@@ -1,10 +1,13 @@
 """The settings, checked on load. Their defaults and their meaning are in config.yaml."""
 
 import difflib
+import math
 import os
+import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import yaml
 from pydantic import (
@@ -15,6 +18,7 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -22,6 +26,8 @@ from robot.errors import ConfigError
 from robot.paths import DEFAULT_CONFIG
 
 MAX_BYTES = 64_000
+_THOUSANDS_OR_DECIMALS = re.compile(r"\+?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"\+?\d{1,3}(?P<mark>[.,'’\s])\d{3}((?P=mark)\d{3})*(?P<decimals>[.,]\d+)?")
 
 
 def _locate(path: Path, info: ValidationInfo) -> Path:
@@ -30,12 +36,40 @@ def _locate(path: Path, info: ValidationInfo) -> Path:
     return Path(info.context or "", os.path.expanduser(path))
 
 
+def _spell_number(text: str, maximum: float) -> str:
+    """Italian and English swap the point and the comma, so "3.000" may be three thousand or three."""
+    if maximum >= 1000 and _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        thousands, small = re.sub(r"\D", "", text), f"{float(text.replace(',', '.')):g}"
+        small += "0" * bool(_THOUSANDS_OR_DECIMALS.fullmatch(small))
+        raise ValueError(f"{text!r} is ambiguous: write {thousands} or {small}")
+    if re.fullmatch(r"\+?\d*[.,]?\d+", text):
+        return text.replace(",", ".")
+    if grouped := _GROUPED.fullmatch(text):
+        decimals = grouped["decimals"] or ""
+        plain = re.sub(r"\D", "", text.removesuffix(decimals)) + decimals.replace(",", ".")
+        raise ValueError(f"{text!r} has a separator of thousands: write {plain}")
+    return text
+
+
+Composed = BeforeValidator(
+    lambda value: unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+)
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Location = Annotated[Path, AfterValidator(_locate)]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _number_as_typed(cls, value: object, info: ValidationInfo) -> object:
+        field = cls.model_fields[info.field_name or ""]
+        if not (isinstance(value, str) and {int, float} & {field.annotation, *get_args(field.annotation)}):
+            return value
+        return _spell_number(
+            value, min((getattr(b, "le", math.inf) for b in field.metadata), default=math.inf)
+        )
 
 
 class MicrophoneConfig(Section):
@@ -81,7 +115,7 @@ class ArmConfig(Section):
 
 
 class DialogueConfig(Section):
-    name: str = Field(pattern=r"^[^\W\d_]{3,20}( [^\W\d_]{1,20})?$")
+    name: Annotated[str, Composed] = Field(pattern=r"^[^\W\d_]{3,20}( [^\W\d_]{1,20})?$")
     doze_seconds: float = Field(ge=5, le=86_400)
     question_seconds: float = Field(ge=2, le=120)
     answer_confidence: float = Field(ge=0, le=1)
@@ -113,7 +147,7 @@ class LimitsConfig(Section):
     max_wait_minutes: float = Field(ge=1, le=4320)
 
 
-ThingName = Annotated[str, AnyCase, Field(pattern=r"^\w[\w '’%-]{0,59}$")]
+ThingName = Annotated[str, Composed, AnyCase, Field(pattern=r"^\w[\w '’%-]{0,59}$")]
 
 
 class KitchenItem(Section):
@@ -181,7 +215,8 @@ def _read(path: Path) -> Any:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ValueError(f"too large for a configuration (over {MAX_BYTES // 1000} kB)")
-        return _plain(yaml.compose(content, yaml.SafeLoader), set())
+        spaced = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as copied from a web page
+        return _plain(yaml.compose(spaced, yaml.SafeLoader), set())
     except OSError as error:
         raise ConfigError(f"Cannot read the configuration {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
@@ -202,12 +237,19 @@ def _plain(node: yaml.Node | None, seen: set[yaml.Node]) -> Any:
     seen.add(node)
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item, seen) for item in node.value]
-    mapping = {}
+    mapping: dict[str, Any] = {}
+    number_end = None
     for key_node, value_node in node.value:
         key = str(_plain(key_node, seen)).lower()
+        # Within braces, YAML parts `{farina: 1,000}` at the comma, and would list a thing called "000".
+        if key_node.start_mark.index - 1 == number_end and key.isdecimal() and not value_node.value:
+            mapping[next(reversed(mapping))] += f",{key}"
+            number_end = key_node.end_mark.index
+            continue
         if key in mapping:
             raise ValueError(f"line {key_node.start_mark.line + 1}: {key!r} is set twice")
-        mapping[key] = _plain(value_node, seen)
+        mapping[key] = value = _plain(value_node, seen)
+        number_end = value_node.end_mark.index if isinstance(value, str) and value[-1].isdecimal() else None
     return mapping
 
 

@@ -49,6 +49,48 @@ def test_text_stays_text(load, name):
     assert load(f"microphone:\n  name: {name}").microphone.name == name
 
 
+@pytest.mark.parametrize(
+    ("section", "key", "text", "value"),
+    [
+        ("gate", "act", "0.850", 0.85),
+        ("gate", "act", "1.000", 1),
+        ("gate", "act", "0,85", 0.85),
+        ("segmenter", "end_silence_seconds", "1.200", 1.2),
+        ("limits", "min_degrees", "0.500", 0.5),
+        ("limits", "max_grams", "3000.000", 3000),
+        ("limits", "max_grams", "1.1250", 1.125),
+        ("limits", "max_grams", "2.5", 2.5),
+        ("limits", "max_grams", "3_000", 3000),
+        ("limits", "max_grams", "3e3", 3000),
+        ("microphone", "name", "3,000", "3,000"),
+    ],
+)
+@pytest.mark.parametrize("layout", ["%s:\n  %s: %s", "%s: {%s: %s}", "%s:\n\u00a0\u00a0%s:\u00a0%s"])
+def test_a_number_with_one_meaning_is_read(load, layout, section, key, text, value):
+    assert load(layout % (section, key, text)).model_dump()[section][key] == value
+
+
+@pytest.mark.parametrize("text", ["1.000", "1,000"])
+def test_no_setting_takes_a_thousand_for_one(load, text):
+    def setting(section, key, value):
+        try:
+            return load(f"{section}:\n  {key}: {value}").model_dump()[section][key]
+        except UserError as error:
+            return str(error)
+
+    numbers = [
+        (s, k) for s, keys in load("").model_dump().items() for k in keys if setting(s, k, 1000) == 1000
+    ]
+    assert len(numbers) > 10
+    for section, key in numbers:
+        assert f"{section}.{key}: '{text}' is ambiguous" in setting(section, key, text)
+
+
+def test_an_accent_may_be_a_character_of_its_own(load):
+    config = load("dialogue: {name: nicolo\u0300}\nkitchen: {ingredients: {caffe\u0300: 1}}")
+    assert (config.dialogue.name, list(config.kitchen.ingredients)) == ("nicolò", ["caffè"])
+
+
 def test_paths(load, monkeypatch):
     monkeypatch.setenv("HOME", "/home/cook")
     monkeypatch.setenv("XDG_DATA_HOME", "/data")
@@ -75,7 +117,18 @@ def test_settings_are_frozen():
         ("recogniser:\n  threads: 0", "recogniser.threads is '0'; allowed: a whole number from 1 to 64"),
         ("recogniser:\n  threads: yes", "allowed: a whole number from 1 to 64"),
         ("recogniser:\n  vosk_folder: [a]", "allowed: a path"),
-        ("segmenter:\n  end_silence_seconds: 0,5", "allowed: a number from 0.1 to 3"),
+        ("limits:\n  max_grams: 3.000", "limits.max_grams: '3.000' is ambiguous: write 3000 or 3"),
+        ("limits:\n  max_grams: '1,125'", "'1,125' is ambiguous: write 1125 or 1.1250"),
+        ("limits: {max_grams: 2,500, max_count: 9}", "'2,500' is ambiguous: write 2500 or 2.5"),
+        ("kitchen:\n  tools: {frusta: 1.000}", "kitchen.tools.frusta.number: '1.000' is ambiguous"),
+        ("kitchen:\n  tools: {frusta: 1,000}", "kitchen.tools.frusta.number: '1,000' is ambiguous"),
+        ("limits:\n  max_grams: 1.000.000", "separator of thousands: write 1000000"),
+        ("limits: {max_grams: 1,000,000}", "separator of thousands: write 1000000"),
+        ("limits:\n  max_grams: 3.000,5", "write 3000.5"),
+        ("limits:\n  max_grams: 3,000.5", "write 3000.5"),
+        ("limits:\n  max_grams: 3\u202f000", "write 3000"),
+        ("limits:\n  max_grams: 3'000", "write 3000"),
+        ("limits:\n  max_grams: 3 kg", "allowed: a number from 1 to 1000000"),
         ("segmenter:\n  end_silence_seconds: nan", "allowed: a number from 0.1 to 3"),
         ("segmenter:\n  pause_seconds: 2", "pause_seconds must not be more than end_silence_seconds"),
         ("arm:\n  port:", "arm.port is empty"),
