@@ -3,6 +3,8 @@
 import logging
 import os
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +13,11 @@ from robot.errors import UserError
 from robot.language.commands import ACTIONS
 
 MAX_FILE_BYTES = 20_000_000
-_HEADER = re.compile(
-    r"(utterance|text|sentence|recording|frase|testo)\t(label|annotation|etichetta)", re.IGNORECASE
-)
+_MAX_TITLE_LINES = 5
+_HEADINGS = [
+    re.compile(names, re.IGNORECASE)
+    for names in ("(utterance|text|sentence|recording|frase|testo)$", "label|annotation|etichetta", "tags?$")
+]
 _STRAY_LABEL = re.compile(rf"({'|'.join(ACTIONS)})\*?(:\w*)?\(|[;,|]\"?(-|!\w+|stop)\"?([;,|]\S*)?$")
 _log = logging.getLogger(__name__)
 
@@ -56,23 +60,57 @@ def unquote(cell: str) -> str:
     return " ".join((quoted[1].replace('""', '"') if quoted else cell).split())
 
 
+def _columns(cells: list[str]) -> list[int] | None:
+    """If this is a header, where it puts the utterance, the label and the tags."""
+    utterance, label, tags = (
+        next((i for i, cell in enumerate(cells) if heading.match(cell)), None) for heading in _HEADINGS
+    )
+    if utterance is None or label is None or min(utterance, label) > 1 or _STRAY_LABEL.search("".join(cells)):
+        return None
+    return [utterance, label, min({0, 1, 2} - {utterance, label}) if tags is None else tags]
+
+
+def _table(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and its three cells, without headers and the title above the first."""
+    text = read_text(path)
+    if "\0" in text:
+        raise UserError(f"{path} is not UTF-8 text: save it as UTF-8")
+    lines = [list(map(unquote, line.split("\t"))) for line in text.splitlines()]
+    headers = {i: columns for i, cells in enumerate(lines) if (columns := _columns(cells))}
+    top = min(headers, default=0)
+    has_title = top <= _MAX_TITLE_LINES and not any(any(cells[1:2]) for cells in lines[:top])
+    columns = [0, 1, 2]
+    for i, cells in enumerate(lines):
+        columns = headers.get(i, columns)
+        if cells[0] == "---":
+            yield i + 1, ["---", "", ""]
+        elif not (i in headers or (has_title and i < top) or cells[0].startswith("```")):
+            yield i + 1, [cells[column] if column < len(cells) else "" for column in columns]
+
+
+def _tags(cell: str, spellings: dict[str, str]) -> tuple[str, ...]:
+    """Each as the file first spells it."""
+    tags = cell.replace(",", " ").split()
+    return tuple(
+        spellings.setdefault(unicodedata.normalize("NFKC", t).casefold().rstrip("."), t) for t in tags
+    )
+
+
 def read_dialogues(path: Path) -> list[list[Row]]:
     """A line with no label is one on which nothing is to be done."""
     dialogues: list[list[Row]] = [[]]
     unlabelled = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        utterance, label, tags, *_ = (*map(unquote, line.split("\t")), "", "")
-        if "\0" in line:
-            raise UserError(f"{path} is not UTF-8 text: save it as UTF-8")
+    spellings: dict[str, str] = {}
+    for number, (utterance, label, tags) in _table(path):
         if utterance == "---":
             dialogues.append([])
         elif label and not utterance:
-            raise UserError(f"{path}, line {number}: the first column, the utterance, is empty")
+            raise UserError(f"{path}, line {number}: the utterance is empty")
         elif not label and _STRAY_LABEL.search(utterance):
             raise UserError(f"{path}, line {number}: put a tab between the utterance and its label")
-        elif utterance and not _HEADER.match(f"{utterance}\t{label}"):
+        elif utterance:
             unlabelled += [] if label else [number]
-            dialogues[-1].append(Row(number, utterance, label or "-", tuple(tags.replace(",", " ").split())))
+            dialogues[-1].append(Row(number, utterance, label or "-", _tags(tags, spellings)))
     if not any(dialogues):
         raise UserError(f"{path} holds no utterances")
     if 0 < len(unlabelled) < sum(map(len, dialogues)):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -44,6 +45,11 @@ def test_totals_tags_and_misses(run, echo):
         "\ufeff" + SAMPLE.replace("\n", "\r\n"),
         SAMPLE.replace("\n", "\n\t\t\n\n"),
         "Utterance\tLabel\tTags\n" + SAMPLE,
+        "Prove di gennaio\t\t\n\nUtterance\tLabel\n" + SAMPLE,
+        "label\tutterance\ttags\n" + re.sub(r"(?m)^([^\t\n]+)\t([^\t\n]+)", r"\2\t\1", SAMPLE),
+        f"```tsv\n{SAMPLE}```\n",
+        SAMPLE.replace("\tplain\n", "\tPlain.\n"),
+        SAMPLE.replace("\tplain\n", "\tｐｌａｉｎ\n"),
         '"' + SAMPLE.strip().replace("\t", '"\t"').replace("\n", '"\n"') + '"',
         SAMPLE.replace("\t", " \t ").replace("---", "---\t\t").replace(", ", ",\u00a0"),
     ],
