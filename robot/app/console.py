@@ -14,6 +14,7 @@ from robot.dialogue.kitchen import Kitchen
 from robot.dialogue.orders import NoMixture, for_the_arm
 from robot.errors import UserError
 from robot.language.notation import read_notation
+from robot.printable import printable
 
 
 class Console:
@@ -35,7 +36,7 @@ class Console:
                     self._obey(line, link)
                 except (UserError, bridge.BridgeError) as error:
                     refused += 1
-                    print(f"not sent: {error}", file=sys.stderr)
+                    print(f"not sent: {printable(error)}", file=sys.stderr)
             link.wait_idle()
         if refused and not sys.stdin.isatty():
             sys.exit(1)
@@ -81,7 +82,7 @@ class Console:
             )
 
     def _print(self, stamp: float, text: str) -> None:
-        print(f"{stamp - self._start:8.3f} {text}", flush=True)
+        print(f"{stamp - self._start:8.3f} {printable(text)}", flush=True)
 
 
 def _detail(name: str, value: object) -> str:

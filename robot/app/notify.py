@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from robot.errors import UserError
 from robot.events import Status
+from robot.printable import printable_line
 
 _RETRY_SECONDS = 1.0
 _START_EXTENSION_USEC = 120_000_000  # time enough to load the models once the wait is over
@@ -29,7 +30,7 @@ class Systemd:
 
     def tell(self, status: str) -> None:
         """The line that `systemctl status` shows."""
-        if status != self._status and self._send(f"STATUS={' '.join(status.split())}"):
+        if status != self._status and self._send(f"STATUS={printable_line(status)}"):
             self._status = status
 
     def wait_for(self, attempt: Callable[[], object]) -> None:

@@ -8,6 +8,7 @@ from robot.app.exchanges import Exchange
 from robot.app.privacy import log_fields, loggable
 from robot.errors import UserError
 from robot.events import Event, Status
+from robot.printable import printable
 
 # The log tells these in the utterance's own line, or not at all.
 _ROUTINE = frozenset({"heard", "ignored", "said", "chime", "state", "sent", "done"})
@@ -39,7 +40,7 @@ class _Lines:
     def _write(self, line: str) -> None:
         try:
             with self._lock:
-                sys.stdout.buffer.write(f"{line}\n".encode(errors="replace"))  # UTF-8 in any locale
+                sys.stdout.buffer.write(f"{printable(line)}\n".encode())  # UTF-8 in any locale
                 sys.stdout.buffer.flush()
         except OSError as error:
             self._fault = error.strerror

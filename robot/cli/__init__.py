@@ -12,6 +12,7 @@ import click
 
 from robot.cli import assistant, console, doctor, language, models
 from robot.errors import UserError
+from robot.printable import printable_line
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -34,10 +35,17 @@ for command in (
     cli.add_command(command)
 
 
+class _LogFormatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return f"aiutocuoco: {printable_line(record.message)}"
+
+
 def main() -> None:
     if sys.argv[1:2] != ["train"]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread on every core
-    logging.basicConfig(format="aiutocuoco: %(message)s")
+    log = logging.StreamHandler()
+    log.setFormatter(_LogFormatter())
+    logging.basicConfig(handlers=[log])
     signal.signal(signal.SIGTERM, _unwind)
     status = _exit_status()
     if sys.argv[1:2] in (["run"], ["demo"]):
@@ -80,4 +88,4 @@ def _exit_status() -> int:
 
 def _complain(message: str) -> None:
     with suppress(OSError):
-        click.echo(f"aiutocuoco: {' '.join(message.split())}", err=True)
+        click.echo(f"aiutocuoco: {printable_line(message)}", err=True)

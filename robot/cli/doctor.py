@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from robot.cli.options import config_option, port_option
+from robot.printable import printable
 
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
 
@@ -24,8 +25,8 @@ def doctor(config_file: Path | None, port: str | None, seconds: int) -> None:
     failed = False
     for finding in examine(load_config(config_file).with_port(port), seconds):
         verdict = click.style(f"{finding.verdict:4}", fg=_COLOURS[finding.verdict])
-        click.echo(f"{verdict}  {finding.topic:13} {finding.text}")
+        click.echo(f"{verdict}  {finding.topic:13} {printable(finding.text)}")
         if finding.fix:
-            click.echo(f"{'':6}{'fix':13} {finding.fix}")
+            click.echo(f"{'':6}{'fix':13} {printable(finding.fix)}")
         failed |= finding.verdict == "FAIL"
     sys.exit(int(failed))

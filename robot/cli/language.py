@@ -8,6 +8,7 @@ import click
 
 from robot.cli.options import PATH, config_option
 from robot.errors import UserError
+from robot.printable import printable
 
 
 @click.command()
@@ -31,7 +32,7 @@ def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
             click.echo(line)
             continue
         result = reader.read(reader.transcribe(Path(line)) if audio and line else Transcript.typed(line))
-        click.echo(json.dumps(result.as_object(), ensure_ascii=False) if as_json else str(result))
+        click.echo(printable(json.dumps(result.as_object(), ensure_ascii=False) if as_json else str(result)))
 
 
 @click.command()
@@ -46,7 +47,7 @@ def transcribe(config_file: Path | None, files: tuple[Path, ...]) -> None:
     config = load_config(config_file)
     recogniser = open_recogniser(config)
     for path in files:
-        click.echo(transcribe_file(path, recogniser, config.segmenter).text)
+        click.echo(printable(transcribe_file(path, recogniser, config.segmenter).text))
 
 
 @click.command()
@@ -63,4 +64,4 @@ def evaluate(config_file: Path | None, path: Path, sugar: bool, errors: bool, as
 
     reader = Reader(load_config(config_file))
     result = running.evaluate(path, reader, reader.transcribe, sugar)
-    click.echo(printing.format_result(result, errors, as_json))
+    click.echo(printable(printing.format_result(result, errors, as_json)))

@@ -7,6 +7,7 @@ import click
 
 from robot.cli.options import PATH, config_option
 from robot.errors import UserError
+from robot.printable import printable
 
 
 @click.group()
@@ -21,7 +22,7 @@ def fetch(config_file: Path | None) -> None:
     from robot.asr import store
     from robot.config import load_config
 
-    click.echo(store.fetch(load_config(config_file)))
+    click.echo(printable(store.fetch(load_config(config_file))))
 
 
 @models.command()
@@ -34,7 +35,7 @@ def verify(config_file: Path | None) -> None:
     config = load_config(config_file)
     folder = store.require(config, checksums=True)
     store.open_recogniser(config)
-    click.echo(folder)
+    click.echo(printable(folder))
 
 
 @click.command()
@@ -83,4 +84,4 @@ def train(config_file: Path | None, part: str, **options: Any) -> None:
         from robot.training.jobs import Job
     except ModuleNotFoundError as error:
         raise UserError(f"training needs {error.name}: install the `train` extra") from None
-    click.echo(getattr(Job(config=load_config(config_file), **options), part)())
+    click.echo(printable(getattr(Job(config=load_config(config_file), **options), part)()))

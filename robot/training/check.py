@@ -6,6 +6,7 @@ from pathlib import Path
 
 from robot.evaluation.labelled import read_dialogues
 from robot.language.annotation import AnnotationError
+from robot.printable import printable
 from robot.training.alignment import align_dialogue
 
 
@@ -19,5 +20,5 @@ def faults(path: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     found = [fault for name in sys.argv[1:] for fault in faults(Path(name))]
-    print(*found, f"{len(found)} lines do not align", sep="\n")
+    print(*map(printable, found), f"{len(found)} lines do not align", sep="\n")
     sys.exit(bool(found))
