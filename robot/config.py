@@ -73,7 +73,7 @@ class Section(BaseModel):
 
 
 class MicrophoneConfig(Section):
-    name: str
+    name: Annotated[str, Composed]
 
 
 class SegmenterConfig(Section):
@@ -122,7 +122,7 @@ class DialogueConfig(Section):
 
 
 class VoiceConfig(Section):
-    speaker: str
+    speaker: Annotated[str, Composed]
     piper_voice: Location | None
     words_per_minute: int = Field(ge=80, le=300)
     echo_seconds: float = Field(ge=0, le=2)

@@ -89,6 +89,7 @@ def test_no_setting_takes_a_thousand_for_one(load, text):
 def test_an_accent_may_be_a_character_of_its_own(load):
     config = load("dialogue: {name: nicolo\u0300}\nkitchen: {ingredients: {caffe\u0300: 1}}")
     assert (config.dialogue.name, list(config.kitchen.ingredients)) == ("nicolò", ["caffè"])
+    assert load("microphone: {name: Piu\u0300}").microphone.name == "Più"
 
 
 def test_paths(load, monkeypatch):
