@@ -1,235 +1,205 @@
-"""The states of the conversation, and what gets through in each. One thread at a time; it never waits."""
+"""Takes one input at a time, with the time, and gives the effects. It never waits, and never reads a clock."""
 
-from collections import deque
-from collections.abc import Callable
-from typing import Literal
+import math
 
 import firmware_bridge as bridge
 from robot.config import Config
-from robot.dialogue import phrases
+from robot.dialogue import narration, ordering, phrases, restarting, stopping
+from robot.dialogue.admission import Admission
 from robot.dialogue.asking import Asking
-from robot.dialogue.echo import Overlap
-from robot.dialogue.kitchen import Kitchen
-from robot.dialogue.listening import Listener, Speech
-from robot.dialogue.memory import Memory
-from robot.dialogue.mouth import Clock, Mouth
-from robot.dialogue.orders import forbids, lowers_heat
-from robot.dialogue.responder import Ignored, Responder
-from robot.dialogue.work import Work
-from robot.events import Event
-from robot.language.transcript import Transcript
-from robot.language.understanding import Understander, Understanding
-from robot.voice.voice import Voice
+from robot.dialogue.board import board
+from robot.dialogue.effects import Decided, Effect, Outbox
+from robot.dialogue.inputs import Continued, Input, Kept, MicrophoneChanged, Missed, NotTaken, Speech, Spoken, StopSpotted
+from robot.dialogue.situation import Situation, Turn
+from robot.dialogue.states import Machine, State
+from robot.dialogue.taking_back import Checkpoint
+from robot.events import Board
+from robot.kitchen.kitchen import Kitchen
+from robot.kitchen.news import ArmOrder, News
+from robot.kitchen.steps import Cue, Mark, Wait
+from robot.language.history import History
+from robot.language.meaning import Asked
 
-State = Literal["asleep", "attentive", "busy", "asking", "stopped"]
-
-_SAME_START_SECONDS = 0.05
 _LONG_WAIT_SECONDS = 3600  # A dough that rises overnight does not keep it listening.
-_MAX_OVERLAPS = 3  # in a row that it reacts to
+_FORGET_SECONDS = 6 * 3600  # after which the vessels are taken to have been emptied
 
 
 class Conversation:
-    def __init__(
-        self,
-        config: Config,
-        understander: Understander,
-        link: bridge.Link,
-        voice: Voice,
-        emit: Callable[[Event], None],
-        clock: Clock,
-        attentive: bool,
-    ) -> None:
-        self._config, self._link, self._clock = config.dialogue, link, clock
-        self._mouth = Mouth(voice, emit, clock, config.voice.echo_seconds)
-        self._listener = Listener(config.dialogue.name, understander, self._mouth.echo)
-        self._kitchen, self._memory = Kitchen(config.kitchen), Memory()
-        self._work = Work(link, self._mouth, self._kitchen)
-        self._asking = Asking(self._mouth, config.dialogue.question_seconds)
-        self._responder = Responder(config, self._mouth, self._asking, self._work, self._memory)
-        self._never_dozes = self._awake = attentive
-        self._hearing = True
-        self._stops_s: deque[float] = deque(maxlen=16)  # where the utterances that stopped the arm began
-        self._overlaps = 0
+    """Unless another input comes first, give it a `Tick` at `due_s`."""
+
+    def __init__(self, config: Config, attentive: bool) -> None:
+        out = Outbox()
+        self.situation = Situation(
+            config,
+            Machine("attentive" if attentive else "asleep"),
+            out,
+            Kitchen(config.kitchen, self._from_the_kitchen),
+            Asking(out, config.dialogue.question_seconds),
+        )
+        self._dozes = not attentive
+        self._admission, self._arm_narrator = Admission(), narration.ArmNarrator()
+        self._checkpoint: Checkpoint | None = None
+        self._next_turn = Turn()
         self._apologised = False  # for what was missed since it last heard something
-        self._active_s = clock()
+        self._active_s = 0.0
+        self._idle_s = math.inf  # when it next lets go of something for want of activity
         self._reported = self.state
 
     @property
     def state(self) -> State:
-        if not self._awake:
-            return "asleep"
-        if self._asking.question:
-            return "asking"
-        return "stopped" if self._work.stopped else "busy" if self._work.busy else "attentive"
+        return self.situation.machine.state
+
+    @property
+    def due_s(self) -> float:
+        return min(self.situation.kitchen.due_s, self.situation.asking.expires_s, self._idle_s)
+
+    @property
+    def history(self) -> History:
+        return self.situation.memory.history(self.situation.asking.draft)
+
+    @property
+    def asked(self) -> Asked | None:
+        question = self.situation.asking.question
+        return Asked(question.slot, question.options) if question else None
 
     def expected_words(self) -> list[str]:
-        options = self._asking.question.options if self._asking.question else ()
-        recent = self._memory.things(self._asking.draft)
-        return list(dict.fromkeys([self._config.name, *options, *recent, *self._kitchen.names()]))
+        now = self.situation
+        options = self.asked.options if self.asked else ()
+        things = [*now.memory.things(now.asking.draft), *now.kitchen.inventory.names()]
+        return list(dict.fromkeys([now.config.dialogue.name, *options, *things]))
 
-    def hear(
-        self, transcript: Transcript, start_s: float, end_s: float, damaged: bool
-    ) -> Understanding | None:
-        """Gives None for an utterance with no words, or none but its own."""
-        self._let_time_pass(start_s)
-        speech = self._listener.listen(transcript, start_s, end_s, self._memory.history(self._asking.draft))
-        if not (speech.understanding.text or speech.called):
-            if speech.overlap:
-                self._mouth.report("ignored", reason="own voice")
-            return None
-        now_s, self._apologised = self._clock(), False
-        submitted, may_hold_echo = self._work.last_submitted, speech.overlap and self._asking.question
-        with self._mouth.holding_events() as events:
-            ignored = self._admit(speech, damaged)
-            words: dict[str, object] = {"text": transcript.text, "reading": str(speech.understanding)}
-            meant_for_it = speech.called or self._work.last_submitted != submitted
-            if not (self._awake and meant_for_it) or may_hold_echo:  # of a question that quotes talk
-                words["private"] = True
-            if self._awake:
-                events.insert(
-                    0, Event("heard", now_s, words | {"start": round(start_s, 3), "end": round(end_s, 3)})
-                )
-            if ignored:
-                self._mouth.report("ignored", reason=ignored, **({} if self._awake else words))
-            else:
-                self._active_s = self._clock()
-            self._report_state()
-        return speech.understanding
+    def board(self, now_s: float) -> Board:
+        return board(self.situation, now_s)
 
-    def stop_heard(self, start_s: float) -> None:
-        """The arm has already been stopped, on a word of the utterance that began at `start_s`."""
-        self._stops_s.append(start_s)
-        self._pause()
+    def to_keep(self) -> Kept:
+        return restarting.to_keep(self.situation)
 
-    def missed(self) -> None:
-        """An utterance was dropped unrecognised. It may have been a stop."""
-        self._mouth.report("dropped")
-        if busy := self._work.busy:
-            self._link.stop()
-        if self._awake and not self._apologised:
-            self._apologised = True
-            self._mouth.say(phrases.MISSED)
-        if busy:
-            self._pause()
-
-    def _pause(self) -> None:
-        news = self._awake and self.state != "stopped"
-        self._asking.close()
-        self._work.stopped = self._awake  # Table talk that says "basta" must not wake it.
-        self._active_s = self._clock()
-        if news:
-            self._mouth.say(phrases.PAUSED_WITH_HEAT if self._link.state.heat_on else phrases.PAUSED)
-        self._report_state()
-
-    def arm_event(self, event: bridge.Event) -> None:
-        match event:
-            case bridge.Failed() | bridge.Cancelled(started=False):
-                self._memory.retract(event.ticket.command.tag)
-            case bridge.Sent() | bridge.TimerEnded(rang=True) if not self._awake:
-                self._wake()  # It never works in its sleep.
-            case bridge.LinkDown() | bridge.WiredStop(engaged=True):
-                self._asking.close()
-        if isinstance(event, bridge.CommandEvent):
-            self._active_s = self._clock()
-        self._work.follow(event)
-        self._report_state()
-
-    def tick(self) -> None:
-        self._let_time_pass(self._clock())
-
-    def set_hearing(self, hearing: bool) -> None:
-        if hearing == self._hearing:
-            return
-        self._hearing = hearing
-        if hearing:
-            self._link.release()
-        else:
-            self._asking.close()
-            self._work.stopped |= bool(self._link.hold())
-        self._mouth.report("microphone", status="back" if hearing else "lost")
-        self._mouth.say(phrases.HEARING_AGAIN if hearing else phrases.DEAF)
-        self._report_state()
-
-    def _admit(self, speech: Speech, damaged: bool) -> Ignored | None:
-        spotted = any(speech.start_s - _SAME_START_SECONDS <= at < speech.end_s for at in self._stops_s)
-        if speech.reading.control == "stop" or self._takes_back(speech):
-            if not spotted:
-                self._link.stop()
-                self.stop_heard(speech.start_s)
-            return None
-        if not self._awake and not (speech.called and (speech.overlap is None or speech.overlap.outside)):
-            return "asleep"
-        if not self._awake or not speech.understanding.text:
-            self._wake()
-        if not speech.understanding.text:
-            return None
-        before_stop = any(at >= speech.end_s for at in self._stops_s)
-        if (before_stop or spotted) and speech.only_lowers_heat and not damaged:
-            self._responder.order(speech, unsure=False, keeps_stop=True)  # "Spegni il fuoco… fermo!"
-            return None
-        if before_stop:
-            return "before the stop"
-        if damaged:
-            if not (speech.credible or speech.called or self._asking.question):
-                return "talk"
-            self._asking.apologise()
-            return "damaged"
-        is_reply = self._asking.question and speech.overlap and speech.overlap.after and not speech.has_verb
-        if speech.overlap and not is_reply:
-            return self._overlapped(speech, speech.overlap, spotted)
-        self._overlaps = 0
-        return self._responder.respond(speech, unsure=spotted or speech.overlap is not None)
-
-    def _takes_back(self, speech: Speech) -> bool:
-        """Nothing can be picked out of the queue, so "non accendere il forno" stops the arm."""
-        if not self._awake or self._asking.question or speech.reading.commands:
-            return False
-        negations = [part.words for part in speech.reading.left_out if part.reason == "negation"]
-        return any(forbids(words, command) for words in negations for command in self._work.unfinished())
-
-    def _wake(self) -> None:
-        self._awake, self._active_s = True, self._clock()
-        self._mouth.chime("wake")
-
-    def _overlapped(self, speech: Speech, overlap: Overlap, spotted: bool) -> Ignored | None:
-        """Words heard over its own may be its own, misheard: unasked, they can only lower the heat."""
-        asking = self._asking.question is not None
-        if asking and overlap.outside and speech.reading.control == "no":
-            return self._responder.respond(speech, unsure=True)
-        if not (speech.credible or overlap.outside):
-            return "own voice"
-        if not (asking or speech.is_order) and (spotted or speech.reading.control in ("sì", "no")):
-            return "overlapped"
-        if not asking and speech.understanding.verdict == "ignore":
-            return "talk"
-        # A misheard echo of each reaction must not set off the next.
-        self._overlaps += 1
-        if self._overlaps > (_MAX_OVERLAPS if overlap.outside else 1):
-            return "overlapped"
-        draft = self._asking.draft  # The echo of "Spengo il forno?" must not answer it.
-        cools = speech.only_lowers_heat and not (draft and any(map(lowers_heat, draft.commands)))
-        if speech.is_order and (cools or overlap.outside or not asking):
-            self._responder.order(speech, unsure=not (cools or (speech.only_lowers_heat and overlap.outside)))
-            return None
-        self._asking.apologise(phrases.OVERLAPPED if asking else phrases.AGAIN_AFTER_OVERLAP)
-        return "overlapped"
-
-    def _let_time_pass(self, now_s: float) -> None:
-        self._asking.expire(now_s)
-        waiting = self._work.next_ring_seconds() < _LONG_WAIT_SECONDS
-        if self._asking.question or self._work.busy or self._link.state.heat_on or waiting:
-            self._active_s = self._clock()
-        elif self._awake and now_s - self._active_s > self._config.doze_seconds:
-            self._active_s = now_s
-            self._memory.clear()
-            self._work.contents.clear()
-            if not self._never_dozes:
-                self._awake = False
-                self._work.release()
-                self._mouth.chime("doze")
-        self._report_state()
-
-    def _report_state(self) -> None:
+    def handle(self, item: Input, now_s: float) -> list[Effect]:
+        now = self.situation
+        now.kitchen.now_s = now_s
+        self._let_time_pass(min(item.start_s, now_s) if isinstance(item, Speech) else now_s)
+        match item:
+            case Speech():
+                self._hear(item)
+            case Continued() if self._checkpoint:
+                self._next_turn, self._checkpoint = self._checkpoint.restore(now), None
+                now.out.report("continued")
+            case StopSpotted(start_s):
+                self._admission.stops_s.append(start_s)
+                self._checkpoint, self._active_s = None, now_s
+                stopping.pause(now)
+            case Missed():
+                self._missed()
+            case MicrophoneChanged(hearing) if hearing != now.hearing:
+                self._microphone(hearing)
+            case Spoken(number):
+                now.asking.spoken(number, now_s)
+            case NotTaken(order, cause):
+                now.kitchen.refused(order, cause)
+            case Kept():
+                restarting.take_up(now, item)
+            case bridge.LinkEvent():
+                self._follow_the_arm(item)
+        now.kitchen.advance()
+        self._settle_state()
+        self._mind_idleness(now_s)
         if self.state != self._reported:
             self._reported = self.state
-            self._mouth.report("state", state=self.state)
+            now.out.report("state", state=self.state)
+        return now.out.take()
+
+    def _from_the_kitchen(self, item: ArmOrder | News) -> None:
+        if isinstance(item, ArmOrder):
+            self.situation.out.effects.append(item)
+        else:
+            narration.tell(self.situation, item)
+
+    def _hear(self, speech: Speech) -> None:
+        now, self._apologised = self.situation, False
+        turn, self._next_turn = self._next_turn, Turn()
+        turn.number, turn.called = now.turn.number + 1, speech.called
+        now.turn, during_question = turn, now.asking.question is not None
+        self._checkpoint = Checkpoint(now, speech.meaning.signal == "yes")
+        was_awake, first = self.state != "asleep", len(now.out.effects)
+        ignored = self._admission.admit(now, speech)
+        now.kitchen.advance()
+        self._checkpoint.close(now)
+        awake = was_awake or self.state != "asleep"
+        decided = Decided(ignored, awake, during_question, tuple(turn.accepted), turn.carried_out)
+        now.out.effects.insert(first, decided)
+        if not ignored:
+            self._active_s = now.now_s
+
+    def _missed(self) -> None:
+        now, busy = self.situation, self.situation.kitchen.busy
+        now.out.report("dropped")
+        if busy:
+            stopping.halt(now)
+        if self.state != "asleep" and not self._apologised:
+            self._apologised = True
+            now.out.say(phrases.MISSED)
+        if busy:
+            stopping.pause(now)
+
+    def _microphone(self, hearing: bool) -> None:
+        """Whoever lost it has held the arm already."""
+        now = self.situation
+        now.hearing, self._checkpoint = hearing, None
+        now.out.report("microphone", status="back" if hearing else "lost")
+        now.out.say(phrases.HEARING_AGAIN if hearing else phrases.DEAF)
+        if not hearing:
+            now.kitchen.suspend()
+            ordering.abandon_question(now)
+        if now.kitchen.agenda.suspended() and now.machine.fire("a stop") | hearing:
+            now.out.say(phrases.SOMETHING_SUSPENDED)
+
+    def _follow_the_arm(self, event: bridge.LinkEvent) -> None:
+        now = self.situation
+        self._arm_narrator.tell(now, event)
+        now.kitchen.follow(event)
+        if isinstance(event, bridge.LinkDown) or (isinstance(event, bridge.WiredStop) and event.engaged):
+            now.asking.close()
+            now.machine.fire("the arm is reset")
+            now.last = self._checkpoint = None
+
+    def _settle_state(self) -> None:
+        now = self.situation
+        if now.asking.question:
+            now.machine.fire("it asks")
+        elif now.machine.fire("question closed") and not now.kitchen.busy:
+            if any(not plan.waiting for plan in now.kitchen.agenda.suspended()):
+                now.machine.fire("a stop")
+        now.machine.fire("work begins" if now.kitchen.busy else "work is done")
+
+    def _let_time_pass(self, until_s: float) -> None:
+        """A late answer is late, and a late order finds it asleep, whether or not a tick came between."""
+        now = self.situation
+        if until_s >= now.asking.expires_s:
+            now.out.say(phrases.DROPPED)
+            ordering.abandon_question(now)
+            self._settle_state()
+            self._active_s = until_s
+        self._mind_idleness(until_s)
+
+    def _mind_idleness(self, at_s: float) -> None:
+        now, kitchen = self.situation, self.situation.kitchen
+        doze_s = self._active_s + now.config.dialogue.doze_seconds
+        if now.asking.question or kitchen.busy or kitchen.stove.lit or self._is_something_near(at_s):
+            self._active_s, self._idle_s = at_s, math.inf
+        elif at_s < doze_s:
+            self._idle_s = doze_s
+        else:
+            self._idle_s = math.inf
+            now.memory.turns, now.last = (), None
+            kitchen.contents.set_all_aside()
+            if at_s - self._active_s > _FORGET_SECONDS and not kitchen.agenda.plans:
+                kitchen.contents.vessels, kitchen.stove.loads = {}, {}
+            if self._dozes and now.machine.fire("idle, or told to sleep"):
+                kitchen.forget_suspended()
+                now.out.ring("doze")
+
+    def _is_something_near(self, at_s: float) -> bool:
+        heads = [plan.steps[0] for plan in self.situation.kitchen.agenda.plans if not plan.suspended]
+        times = [h.ends_s if isinstance(h, Wait) else h.at_s for h in heads if isinstance(h, Wait | Mark)]
+        near = any(time_s is not None and time_s - at_s < _LONG_WAIT_SECONDS for time_s in times)
+        return near or any(isinstance(head, Cue) for head in heads)

@@ -102,8 +102,25 @@ class Kitchen:
         plan.suspended_s = None
         self._pass_gate(plan, notice=False)
 
-    def switch_off(self, heater: Heater) -> None:
-        self._apply(Heat(heaters=(heater,), change=OFF, ordered_s=self.now_s))
+    def hold_again(self, plan: Plan, cue: Cue) -> None:
+        """The word was not meant. A motion that had begun halts, and is held with the rest."""
+        if plan in self.agenda.plans:
+            if plan.steps[0] in self.moving:
+                self._emit(Halt())
+                plan.steps[0] = replace(plan.steps[0])
+            self.agenda.rewrite(plan, [cue, *plan.steps], self.now_s)
+
+    def switch_off(self, heater: Heater, utterance: int = 0) -> None:
+        """With an utterance it is the cook's order, which earlier ones must not undo."""
+        self._apply(Heat(heaters=(heater,), change=OFF, ordered_s=self.now_s, utterance=utterance, at_once=True))
+
+    def cancel_time(self, wait: Wait) -> None:
+        """What was to follow is given up, but for its less heat, which keeps its time."""
+        plan = self.agenda.plan_of(wait)
+        assert plan
+        self._emit(TimeEnded(wait, rang=False))
+        plan.steps[0], wait.dropped = replace(wait, kind="delay", heater=None), True
+        self.give_up(plan, Cause.TIMER_CUT)
 
     def follow(self, event: bridge.LinkEvent) -> None:
         match event:
@@ -401,11 +418,8 @@ class Kitchen:
 
     def _went_off(self, heater: Heater) -> None:
         for wait in self.agenda.times():
-            if wait.heater is heater and (plan := self.agenda.plan_of(wait)):
-                self._emit(TimeEnded(wait, rang=False))
-                wait.kind, wait.heater = "delay", None
-                self.give_up(plan, Cause.TIMER_CUT)
-                wait.dropped = True
+            if wait.heater is heater:
+                self.cancel_time(wait)
         for plan in list(self.agenda.plans):
             if plan.repeat and plan.repeat.heater is heater:
                 plan.repeat = None

@@ -51,6 +51,7 @@ class Proposal:
     ) -> None:
         self.plans: list[Plan] = []
         self._kitchen, self._by_name = kitchen, by_name
+        self.now_s = kitchen.now_s
         self.stove, self.contents = kitchen.stove.copy(), kitchen.planned_contents()
         self._lit = {h for h in self.stove.heaters if h.setting or kitchen.agenda.will_light(h)}
         for index, order in enumerate(orders, first):

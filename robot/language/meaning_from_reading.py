@@ -97,7 +97,7 @@ def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread
     certain = read_as_stop or (find_cry(words, moving=False) and not meaning.orders)
     meaning = replace(meaning, cry="certain" if certain else "possible")
     rest = without_cries(words)
-    if meaning.orders or not without_marks(rest) or len(rest) == len(words):
+    if any(order.lowers_heat for order in meaning.orders) or not without_marks(rest) or len(rest) == len(words):
         return meaning
     orders = map(_order, reread(" ".join(rest)).accepted.commands)
-    return replace(meaning, intents=(*meaning.intents, *(order for order in orders if order.lowers_heat)))
+    return replace(meaning, intents=(*(order for order in orders if order.lowers_heat), *meaning.intents))

@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from robot.language.commands import Reading
 from robot.language.history import History
+from robot.language.meaning import Asked, Meaning
 from robot.language.transcript import Transcript
 
 # "garbled" is speech that may have been an order but cannot be read: the cook is asked to say it again.
@@ -20,6 +21,7 @@ class Understanding:
     verdict: Verdict
     doubts: tuple[Doubt, ...] = ()
     confidence: float = 1.0  # the gate's: that the reading is what the cook meant
+    meaning: Meaning = Meaning()  # all that the conversation is told
 
     @property
     def accepted(self) -> Reading:
@@ -49,4 +51,4 @@ class Understanding:
 
 
 class Understander(Protocol):
-    def understand(self, transcript: Transcript, history: History) -> Understanding: ...
+    def understand(self, transcript: Transcript, history: History, asked: Asked | None = None) -> Understanding: ...

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -44,6 +45,11 @@ def test_totals_tags_and_misses(run, echo):
         "\ufeff" + SAMPLE.replace("\n", "\r\n"),
         SAMPLE.replace("\n", "\n\t\t\n\n"),
         "Utterance\tLabel\tTags\n" + SAMPLE,
+        "Prove di gennaio\t\t\n\nUtterance\tLabel\n" + SAMPLE,
+        "label\tutterance\ttags\n" + re.sub(r"(?m)^([^\t\n]+)\t([^\t\n]+)", r"\2\t\1", SAMPLE),
+        f"```tsv\n{SAMPLE}```\n",
+        SAMPLE.replace("\tplain\n", "\tPlain.\n"),
+        SAMPLE.replace("\tplain\n", "\tｐｌａｉｎ\n"),
         '"' + SAMPLE.strip().replace("\t", '"\t"').replace("\n", '"\n"') + '"',
         SAMPLE.replace("\t", " \t ").replace("---", "---\t\t").replace(", ", ",\u00a0"),
     ],
@@ -82,9 +88,10 @@ def test_a_line_with_no_label_is_nothing_to_do(run, caplog):
     assert "no label on line 1" in caplog.text
 
 
-def test_a_recording_is_transcribed_and_keeps_the_recogniser_s_doubt(run, echo, tmp_path):
-    (tmp_path / "a.wav").write_text("stop")
-    assert run("a.wav\tstop\nstop\tstop").total.exact == 2
+@pytest.mark.parametrize("name", ["a.wav", "a.FLAC", "a.Mp3", "a.ogg", "a.opus", "a.m4a"])
+def test_a_recording_is_transcribed_and_keeps_the_recogniser_s_doubt(run, echo, tmp_path, name):
+    (tmp_path / name).write_text("stop")
+    assert run(f"{name}\tstop\nstop\tstop").total.exact == 2
     assert echo.confidences == [0.5, 1.0]
 
 
