@@ -14,7 +14,9 @@
 For a real arm, give `Link` its device. `events.py` lists what the callback receives.
 """
 
-from .codes import Action, Result, Unit
+from .actions import Action
+from .arm import Arm, ArmError, ArmProcess, Halted
+from .codes import MAX_HEAT_LEVEL, HeaterKind, Result, Unit
 from .command import Command, Quantity, Thing
 from .errors import BridgeError, Cause, InvalidCommand, PortError, Refused
 from .events import (
@@ -24,12 +26,11 @@ from .events import (
     Cancelled,
     CommandEvent,
     Done,
-    Event,
     Failed,
-    Frame,
-    Heater,
+    HeatFailed,
     HeatTimedOut,
     LinkDown,
+    LinkEvent,
     LinkUp,
     Outcome,
     Progress,
@@ -42,14 +43,21 @@ from .events import (
     TimerEnded,
     Unknown,
     WiredStop,
+    WireFrame,
 )
-from .link import Link
-from .sim import SimulatedArm
+from .heat import Heater, HeaterSpec
+from .link import ArmLink, Link
+from .sim import SimulatedArm, VirtualLink
 
 __all__ = [
+    "MAX_HEAT_LEVEL",
     "Accepted",
     "Action",
+    "Arm",
+    "ArmError",
     "ArmInfo",
+    "ArmLink",
+    "ArmProcess",
     "ArmState",
     "BridgeError",
     "Cancelled",
@@ -57,14 +65,17 @@ __all__ = [
     "Command",
     "CommandEvent",
     "Done",
-    "Event",
     "Failed",
-    "Frame",
+    "Halted",
+    "HeatFailed",
     "HeatTimedOut",
     "Heater",
+    "HeaterKind",
+    "HeaterSpec",
     "InvalidCommand",
     "Link",
     "LinkDown",
+    "LinkEvent",
     "LinkUp",
     "Outcome",
     "PortError",
@@ -83,5 +94,7 @@ __all__ = [
     "TimerEnded",
     "Unit",
     "Unknown",
+    "VirtualLink",
+    "WireFrame",
     "WiredStop",
 ]

@@ -2,11 +2,24 @@
 
 from collections.abc import Callable
 
-from .codes import PROTOCOL_VERSION, Action
+from .codes import PROTOCOL_VERSION
 from .command import Command, encode_slots
 from .errors import PortError
 from .events import ArmInfo
-from .messages import WELCOME_LAYOUT, Bye, Hello, Message, Order, Ping, Status, Stop, Welcome
+from .heat import HeatSetting
+from .messages import (
+    HEATER_LAYOUT,
+    Bye,
+    Declaration,
+    Heat,
+    Hello,
+    Message,
+    Order,
+    Ping,
+    Status,
+    Stop,
+    Welcome,
+)
 
 HELLO_SECONDS = 0.2
 HEARTBEAT_SECONDS = 0.1
@@ -19,26 +32,22 @@ class SessionLost(Exception):
     pass
 
 
-def _actions(mask: int) -> frozenset[Action]:
-    return frozenset(action for action in Action if mask >> action & 1)
-
-
 class Channel:
     """One session with the arm. After SessionLost, make a new one with a new nonce."""
 
     def __init__(self, send: Callable[[Message], None], clock: Callable[[], float], nonce: int) -> None:
         self.arm: ArmInfo | None = None
-        self.unacknowledged: Order | Stop | None = None
+        self.unacknowledged: Order | Heat | Stop | None = None
         self.due = clock()  # when `tick` next has something to send
         self._send, self._clock, self._nonce = send, clock, nonce
         self._session = self._number = self._unanswered = 0
         self._count: int | None = None
 
-    def order(self, command: Command, timer: int) -> int:
-        self._number += 1
-        self.unacknowledged = Order(self._session, self._number, command.action, timer, encode_slots(command))
-        self._transmit(self.unacknowledged, RETRY_SECONDS)
-        return self._number
+    def order(self, command: Command) -> int:
+        return self._ask(Order(self._session, self._number + 1, command.action, encode_slots(command)))
+
+    def heat(self, setting: HeatSetting, command: Command | None = None) -> int:
+        return self._ask(Heat.of(self._session, self._number + 1, setting, command))
 
     def stop(self) -> None:
         """Takes the place of an unacknowledged order, which the higher number rules out for good."""
@@ -73,6 +82,8 @@ class Channel:
             return None
         if message.session != self._session:
             raise SessionLost("the arm restarted, or turned itself off after a silence")
+        if len(message.heaters) != len(self.arm.heaters) * HEATER_LAYOUT.size:
+            return None
         if self._count is not None and not 0 < (message.count - self._count) % 0x10000 < 0x8000:
             return None
         self._count, self._unanswered = message.count, 0
@@ -80,21 +91,22 @@ class Channel:
             self.unacknowledged = None
         return message
 
+    def _ask(self, message: Order | Heat) -> int:
+        self._number, self.unacknowledged = message.number, message
+        self._transmit(message, RETRY_SECONDS)
+        return message.number
+
     def _welcome(self, welcome: Welcome) -> None:
         if welcome.version != PROTOCOL_VERSION:
+            older = welcome.version < PROTOCOL_VERSION
+            step = "rebuild it with this release's library and upload it" if older else "update this program"
             raise PortError(
-                f"the arm speaks protocol version {welcome.version} and this program "
-                f"version {PROTOCOL_VERSION}: update the older one"
+                f"the arm's firmware speaks protocol version {welcome.version} and this program "
+                f"version {PROTOCOL_VERSION}: {step}"
             )
-        if len(welcome.details) < WELCOME_LAYOUT.size:
-            return
-        self._session, boot, actions, instant, heat_limit = WELCOME_LAYOUT.unpack_from(welcome.details)
-        name = "".join(
-            filter(str.isprintable, welcome.details[WELCOME_LAYOUT.size :].decode(errors="replace"))
-        )
-        self.arm = ArmInfo(name, boot, _actions(actions), _actions(instant), heat_limit)
-        self._number = 0
-        self._transmit(Ping(self._session), RETRY_SECONDS)
+        if declaration := Declaration.decode(welcome.details):
+            self._session, self._number, self.arm = declaration.session, 0, ArmInfo.of(declaration)
+            self._transmit(Ping(self._session), RETRY_SECONDS)
 
     def _transmit(self, message: Message, next_in_seconds: float) -> None:
         self._send(message)

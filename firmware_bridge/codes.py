@@ -1,45 +1,17 @@
-"""Every number that both ends must agree on. `c_header.py` writes them out for the firmware."""
+"""Every number that both ends must agree on, but the actions. `c_header.py` writes both out as C."""
 
 from enum import IntEnum
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 BAUD_RATE = 115_200
-MAX_MESSAGE_BYTES = 240
+MAX_MESSAGE_BYTES = 245
+MAX_SLOT_BYTES = 229  # what the longest header, HEAT's, leaves
+MAX_NAME_BYTES = 24
 LINK_TIMEOUT_MS = 450  # leaves the firmware 50 ms to have everything off within half a second
 BEACON_MS = 50  # how often an arm with no session shows that its bootloader has finished
 MAX_DURATION_SECONDS = 72 * 3600
-MAX_HEATERS = 4
+MAX_HEATERS = 8
 MAX_HEAT_LEVEL = 3
-TIMER_COUNT = 8
-
-
-class Action(IntEnum):
-    PRENDERE = 0
-    APRIRE = 1
-    METTERE = 2
-    AGGIUNGERE = 3
-    SBUCCIARE = 4
-    SCHIACCIARE = 5
-    PASSARE = 6
-    GRATTARE = 7
-    GIRARE = 8
-    TOGLIERE = 9
-    MESCOLARE = 10
-    IMPASTARE = 11
-    SEPARARE = 12
-    COPRIRE = 13
-    SCOPRIRE = 14
-    CONTROLLARE = 15
-    CUOCERE = 16
-    TAGLIARE = 17
-    LAVARE = 18
-    STENDERE = 19
-    SPREMERE = 20
-    ACCENDERE = 21
-    SPEGNERE = 22
-    ALZARE = 23
-    ABBASSARE = 24
-    ASPETTARE = 25
 
 
 class Unit(IntEnum):
@@ -77,6 +49,11 @@ class Slot(IntEnum):
     DURATION = 9
 
 
+class HeaterKind(IntEnum):
+    BURNER = 1
+    OVEN = 2
+
+
 class Result(IntEnum):
     """Where a command stands. Everything after STOPPED is a reason for failure."""
 
@@ -104,5 +81,6 @@ class Kind(IntEnum):
     ORDER = 0x03
     STOP = 0x04
     BYE = 0x05
+    HEAT = 0x06
     WELCOME = 0x81
     STATUS = 0x82

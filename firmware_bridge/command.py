@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from .codes import MAX_DURATION_SECONDS, MAX_MESSAGE_BYTES, Action, Slot, Unit
+from .actions import Action
+from .codes import MAX_DURATION_SECONDS, MAX_SLOT_BYTES, Slot, Unit
 from .errors import InvalidCommand
 
-MAX_SLOT_BYTES = MAX_MESSAGE_BYTES - 11  # what an ORDER's kind, session, number, action and timer leave
 MAX_AMOUNT = 1_000_000
 
 _UNITS = {unit.name.lower(): unit for unit in Unit if Unit.G <= unit <= Unit.NOCE} | {
@@ -95,7 +95,7 @@ class Command:
         _check_whole("duration in seconds", self.duration_seconds, 1, MAX_DURATION_SECONDS)
         size = sum(2 + len(value) for _, value in _slots(self))
         if size > MAX_SLOT_BYTES:
-            name = self.action.name.lower()
+            name = self.action.word
             raise InvalidCommand(f"{name} is too long for the arm: {size} bytes, at most {MAX_SLOT_BYTES}")
 
 

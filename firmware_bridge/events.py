@@ -1,16 +1,23 @@
 """What the link reports. Every ticket ends in exactly one Outcome: Done, Failed, Cancelled or Unknown."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
-from .codes import Action, Result
+from .actions import Action
+from .codes import Result
 from .command import Command
 from .errors import Cause
-from .messages import Message
+from .heat import Heater, HeaterSpec
+from .messages import Declaration, Message
+
+# No arm has a handler for these: the host makes them of heat settings and of time.
+HOST_ACTIONS = frozenset({Action.CUOCERE, Action.ALZARE, Action.ABBASSARE, Action.ASPETTARE})
+HEAT_ACTIONS = HOST_ACTIONS - {Action.ASPETTARE} | {Action.ACCENDERE, Action.SPEGNERE}
 
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """One submitted command. Numbers rise for as long as the link object lives."""
+    """One command. Numbers rise for as long as the link object lives."""
 
     number: int
     batch: int
@@ -21,16 +28,17 @@ class Ticket:
 class ArmInfo:
     name: str
     boot: int
-    actions: frozenset[Action]
+    actions: frozenset[Action]  # its own, and those that the host makes of its heaters and of time
     instant_actions: frozenset[Action]  # they need no motion, so they can run beside one
     heat_limit_seconds: int
+    heaters: tuple[HeaterSpec, ...] = ()
+    own_actions: frozenset[Action] = frozenset()  # those that its firmware has a handler for
 
-
-@dataclass(frozen=True, slots=True)
-class Heater:
-    level: int  # 0 is off
-    timed_out: bool  # its time limit turned it off
-    seconds_left: int = field(compare=False)  # until that limit
+    @classmethod
+    def of(cls, arm: Declaration) -> Self:
+        made = {Action.ASPETTARE, *(HEAT_ACTIONS if arm.heaters else ())} - arm.actions
+        actions, instant = arm.actions | made, arm.instant_actions | made
+        return cls(arm.name, arm.boot, actions, instant, arm.heat_limit_seconds, arm.heaters, arm.actions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +46,7 @@ class ArmState:
     moving: bool = False
     wired_stop: bool = False
     heaters: tuple[Heater, ...] = ()
-    timers: int = 0
+    timers: int = 0  # those that `submit` started
     bad_frames: int = field(default=0, compare=False)  # as counted by the arm since it started
 
     @property
@@ -47,12 +55,12 @@ class ArmState:
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class LinkEvent:
     time: float  # time.monotonic()
 
 
 @dataclass(frozen=True, slots=True)
-class CommandEvent(Event):
+class CommandEvent(LinkEvent):
     ticket: Ticket
 
 
@@ -105,12 +113,12 @@ class TimerEnded(CommandEvent):
 
 
 @dataclass(frozen=True, slots=True)
-class StopSent(Event):
+class StopSent(LinkEvent):
     """Stamped as the first byte of a stop is written."""
 
 
 @dataclass(frozen=True, slots=True)
-class Stopped(Event):
+class Stopped(LinkEvent):
     """The last word on a stop: what it interrupted, the running command first."""
 
     interrupted: tuple[Ticket, ...]
@@ -118,39 +126,47 @@ class Stopped(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class HeatTimedOut(Event):
+class HeatFailed(LinkEvent):
+    """The arm refused a `set_heat`."""
+
+    heater: int
+    reason: Result
+
+
+@dataclass(frozen=True, slots=True)
+class HeatTimedOut(LinkEvent):
     heater: int
 
 
 @dataclass(frozen=True, slots=True)
-class WiredStop(Event):
+class WiredStop(LinkEvent):
     engaged: bool
 
 
 @dataclass(frozen=True, slots=True)
-class StateChanged(Event):
+class StateChanged(LinkEvent):
     state: ArmState
 
 
 @dataclass(frozen=True, slots=True)
-class LinkUp(Event):
+class LinkUp(LinkEvent):
     arm: ArmInfo
 
 
 @dataclass(frozen=True, slots=True)
-class LinkDown(Event):
+class LinkDown(LinkEvent):
     """Once when the link is lost, and again only if reconnecting meets a new obstacle."""
 
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
-class Restarted(Event):
+class Restarted(LinkEvent):
     """The board booted since the link was last up. Comes just before LinkUp."""
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class WireFrame:
     """One intact frame, for the `on_frame` hook."""
 
     time: float

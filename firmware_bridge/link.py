@@ -8,16 +8,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Self
+from typing import Protocol, Self
 
 from .channel import HELLO_SECONDS
 from .command import Command
 from .errors import Cause, PortError, Refused
-from .events import ArmInfo, ArmState, Event, Frame, LinkDown, Ticket
+from .events import ArmInfo, ArmState, LinkDown, LinkEvent, Ticket, WireFrame
 from .frames import FrameDecoder, encode_frame
-from .host import QUEUE_LIMIT, Host
+from .host import QUEUE_LIMIT
 from .messages import Message, Status, decode_message
 from .port import BOOT_SECONDS, DISTURBED_BOOT_SECONDS, Port
+from .script.sequencer import Sequencer
 
 HANDSHAKE_SECONDS = 2.0  # from the first HELLO
 REOPEN_SECONDS = 0.5
@@ -28,30 +29,46 @@ MAX_BACKLOG = 10_000
 log = logging.getLogger(__name__)
 
 
+class ArmLink(Protocol):
+    """What a caller that keeps its own queue and time needs. `Link` and `VirtualLink` are both one."""
+
+    @property
+    def arm(self) -> ArmInfo | None: ...
+    @property
+    def state(self) -> ArmState: ...
+    def send(self, command: Command) -> Ticket: ...
+    def set_heat(
+        self, heater: int, level: int, degrees: int | None = None, *, light: bool = False
+    ) -> None: ...
+    def stop(self) -> tuple[Ticket, ...]: ...
+    def hold(self) -> tuple[Ticket, ...]: ...
+    def release(self) -> None: ...
+
+
 class Link:
     """Every method may be called from any thread; only `open`, `close` and `wait_idle` wait.
 
-    Callbacks run one at a time, in order, and may call `submit`, `stop` and `hold`. If one raises or
+    Callbacks run one at a time, in order, and may call any that does not. If one raises or
     falls MAX_BACKLOG behind, the link closes, which turns the arm off, and `alive` turns false.
     """
 
     def __init__(
         self,
         port: str,
-        on_event: Callable[[Event], object] | None = None,
+        on_event: Callable[[LinkEvent], object] | None = None,
         *,
-        on_frame: Callable[[Frame], object] | None = None,
+        on_frame: Callable[[WireFrame], object] | None = None,
         queue_limit: int = QUEUE_LIMIT,
     ) -> None:
         self.port = port
         self._on_event, self._on_frame = on_event, on_frame
         self._lock = threading.RLock()
         self._changed, self._posted = threading.Condition(self._lock), threading.Condition(self._lock)
-        self._host = Host(self._send, self._post, time.monotonic, queue_limit)
+        self._host = Sequencer(self._send, self._post, time.monotonic, queue_limit)
         self._port: Port | None = None
         self._obstacle: PortError | None = None
         self._opening = False  # `open` is waiting, and will raise the obstacle itself
-        self._backlog: deque[Event | Frame] = deque()  # an item leaves once its callback has returned
+        self._backlog: deque[LinkEvent | WireFrame] = deque()  # an item leaves once its callback has returned
         self._closing, self._finished = threading.Event(), False
         self._quiet_seconds = BOOT_SECONDS
         self._served_at = time.monotonic()
@@ -76,7 +93,6 @@ class Link:
         """Turns everything off, heat included, and reports what was unfinished. A link opens only once."""
         atexit.unregister(self.close)
         with self._lock:
-            self._host.held = True
             self._host.wind_down()
             self._changed.wait_for(self._host.idle, CLOSE_SECONDS)
             self._closing.set()
@@ -90,12 +106,27 @@ class Link:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def send(self, command: Command) -> Ticket:
+        """Gives the arm one of its `own_actions`, as it is. A motion waits for the one before it."""
+        with self._lock:
+            self._refuse_if_closed()
+            return self._host.send(command)
+
+    def set_heat(self, heater: int, level: int, degrees: int | None = None, *, light: bool = False) -> None:
+        """Goes ahead of any waiting command and beside any motion, and no stop cancels it.
+
+        Only `light` lights a cold heater, or starts a lit one's limit anew. Level 0 is never refused.
+        """
+        with self._lock:
+            if level:
+                self._refuse_if_closed()
+            self._host.set_heat(heater, level, degrees, light=light)
+
     def submit(self, commands: Iterable[Command]) -> tuple[Ticket, ...]:
         """Queues one utterance's commands, all or none (Refused). A failure cancels the rest of them."""
         batch = tuple(commands)
         with self._lock:
-            if self._closing.is_set():
-                raise Refused(Cause.CLOSED)
+            self._refuse_if_closed()
             return self._host.submit(batch)
 
     def stop(self) -> tuple[Ticket, ...]:
@@ -109,8 +140,7 @@ class Link:
     def hold(self) -> tuple[Ticket, ...]:
         """Stops, and refuses commands until `release`: for when "stop" could not be heard."""
         with self._lock:
-            already, self._host.held = self._host.held, True
-            return () if already else self._host.stop(Cause.HELD)
+            return self._host.hold()
 
     def release(self) -> None:
         with self._lock:
@@ -147,14 +177,18 @@ class Link:
         running = self._server.is_alive() and not self._closing.is_set()
         return running and time.monotonic() - oldest < STALL_SECONDS
 
+    def _refuse_if_closed(self) -> None:
+        if self._closing.is_set():
+            raise Refused(Cause.CLOSED)
+
     def _send(self, message: Message) -> None:
         if self._port:
             data, now = message.encode(), time.monotonic()
             self._port.write(encode_frame(data))
-            self._post(Frame(now, True, data, message))
+            self._post(WireFrame(now, True, data, message))
 
-    def _post(self, item: Event | Frame) -> None:
-        if not self._finished and (self._on_frame if isinstance(item, Frame) else self._on_event):
+    def _post(self, item: LinkEvent | WireFrame) -> None:
+        if not self._finished and (self._on_frame if isinstance(item, WireFrame) else self._on_event):
             self._backlog.append(item)
             self._posted.notify()
             if len(self._backlog) == MAX_BACKLOG:
@@ -192,7 +226,7 @@ class Link:
                     now = self._served_at = time.monotonic()
                     for data in received:
                         message = decode_message(data)
-                        self._post(Frame(now, False, data, message))
+                        self._post(WireFrame(now, False, data, message))
                         if message:
                             host.receive(message)
                         if host.arm:
@@ -233,9 +267,9 @@ class Link:
                 item = self._backlog[0]
             self._delivering_since = time.monotonic()
             try:
-                if isinstance(item, Frame) and self._on_frame:
+                if isinstance(item, WireFrame) and self._on_frame:
                     self._on_frame(item)
-                elif isinstance(item, Event) and self._on_event:
+                elif isinstance(item, LinkEvent) and self._on_event:
                     self._on_event(item)
             except Exception:
                 log.exception("closing the link to the arm: a callback failed")

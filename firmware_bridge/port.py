@@ -5,6 +5,7 @@ import fcntl
 import os
 import termios
 import time
+import tty
 from contextlib import suppress
 
 import serial
@@ -30,6 +31,14 @@ _OBSTACLES = {
     errno.EISDIR: "is not a serial port",
     None: "is not a serial port",
 }
+
+
+def open_pty() -> tuple[int, int]:
+    """The arm's end, which never blocks, and the host's, which a Port can open by its name."""
+    arm_end, host_end = os.openpty()
+    tty.setraw(host_end)
+    os.set_blocking(arm_end, False)
+    return arm_end, host_end
 
 
 def _obstacle(path: str, code: int) -> str:

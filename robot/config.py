@@ -16,9 +16,11 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    field_validator,
     model_validator,
 )
 
+from firmware_bridge.arm.process import is_arm_file
 from robot.errors import ConfigError
 from robot.paths import DEFAULT_CONFIG
 
@@ -79,6 +81,11 @@ class ModelsConfig(Section):
 
 class ArmConfig(Section):
     port: str
+
+    @field_validator("port")
+    @classmethod
+    def _locate_file(cls, port: str, info: ValidationInfo) -> str:
+        return str(_locate(Path(port), info)) if is_arm_file(port) else port
 
 
 class DialogueConfig(Section):

@@ -7,29 +7,32 @@
 
 ac_arm bench_arm;
 void (*bench_on_start)(const ac_job *job, uint32_t amount_thousandths);
+void (*bench_on_heat)(uint8_t heater, uint8_t level, uint16_t degrees);
 bool bench_moving, bench_powered;
-uint8_t bench_heat, bench_sent[AC_MAX_SENT_FRAME_BYTES], bench_sent_length;
+uint8_t bench_heat[AC_MAX_HEATERS], bench_sent[AC_OUTGOING_BYTES], bench_sent_length;
+
+static bool is_instant(uint16_t action) { return action == AC_ACCENDERE || action == AC_SPEGNERE; }
 
 static ac_result act(ac_arm *arm, ac_job *job) {
+    (void)arm;
     if (job->starting) bench_on_start(job, job->amount_thousandths);
-    switch (job->action) {
-    case AC_ACCENDERE:
-    case AC_CUOCERE: return ac_heat_on(arm, job, 0);
-    case AC_ALZARE: /* as on an arm that has to reach a knob */
-        if (job->elapsed_ms < job->duration_seconds * 1000) return AC_RUNNING;
-        /* fall through */
-    case AC_ABBASSARE: return ac_heat_adjust(arm, job, 0);
-    case AC_SPEGNERE: return ac_heat_off(arm, 0);
-    case AC_ASPETTARE: return ac_wait(arm, job);
-    default:
-        bench_moving = bench_powered = true;
-        if (job->elapsed_ms < job->duration_seconds * 1000 + MOTION_MS) return AC_RUNNING;
+    if (is_instant(job->action)) return AC_DONE;
+    bench_moving = bench_powered = true;
+    if (job->elapsed_ms >= job->duration_seconds * 1000 + MOTION_MS) {
         return ac_text_is(job->manner, "male") ? AC_FAULT : AC_DONE;
     }
+    job->percent = (uint8_t)(job->elapsed_ms / 100 % 100);
+    return AC_RUNNING;
 }
 
-static bool keep_frame(const uint8_t *frame, uint8_t length) {
-    memcpy(bench_sent, frame, bench_sent_length = length);
+/* A command that the host turned into heat reaches no handler. */
+static void announce(const ac_job *job) {
+    if (bench_arm.decoder.bytes[0] == AC_KIND_HEAT) bench_on_start(job, job->amount_thousandths);
+}
+
+static bool keep_bytes(const uint8_t *bytes, uint8_t length) {
+    memcpy(bench_sent + bench_sent_length, bytes, length);
+    bench_sent_length = (uint8_t)(bench_sent_length + length);
     return true;
 }
 
@@ -37,21 +40,27 @@ static void halt(void) { bench_moving = false; }
 
 static void power_off(void) { bench_powered = false; }
 
-static void set_heat(uint8_t heater, uint8_t level) {
-    if (heater == 0) bench_heat = level;
+static void set_heat(uint8_t heater, uint8_t level, uint16_t degrees) {
+    bench_heat[heater] = level;
+    if (bench_on_heat) bench_on_heat(heater, level, degrees);
 }
 
-static ac_skill skills[AC_ASPETTARE + 1];
+static ac_skill skills[AC_ACTION_COUNT];
 /* The most heaters and too long a name, to send the longest frames there can be. */
-static const ac_board board = {
-    "bench board with a name that is too long", skills, AC_ASPETTARE + 1, AC_MAX_HEATERS, 3600,
-    keep_frame, halt, power_off, set_heat,
+static const ac_heater heaters[AC_MAX_HEATERS] = {
+    {AC_BURNER, 0}, {AC_BURNER, 0}, {AC_BURNER, 0},  {AC_BURNER, 0},
+    {AC_BURNER, 0}, {AC_BURNER, 200}, {AC_OVEN, 250}, {AC_OVEN, 0xFFFF},
+};
+static ac_board board = {
+    "bench board with a name that is too long", skills, 0, heaters, AC_MAX_HEATERS, 3600,
+    keep_bytes, halt, power_off, set_heat, announce,
 };
 
 void bench_boot(uint32_t boot, uint32_t now_ms) {
-    for (uint8_t action = 0; action <= AC_ASPETTARE; action++) {
-        bool instant = action == AC_CUOCERE || (action >= AC_ACCENDERE && action != AC_ALZARE);
-        skills[action] = (ac_skill){action, act, instant};
+    board.skill_count = 0;
+    for (uint16_t action = 0; action < AC_ACTION_COUNT; action++) {
+        if (action == AC_CUOCERE || action == AC_ALZARE || action == AC_ABBASSARE || action == AC_ASPETTARE) continue;
+        skills[board.skill_count++] = (ac_skill){action, act, is_instant(action)};
     }
     ac_init(&bench_arm, &board, boot, now_ms);
 }

@@ -35,6 +35,11 @@ static void on_start(const ac_job *job, uint32_t amount) {
     starts++;
 }
 
+static bool heat_on(void) {
+    static const uint8_t cold[AC_MAX_HEATERS];
+    return memcmp(bench_heat, cold, sizeof cold) != 0;
+}
+
 static void feed(size_t length) { bench_poll(now_ms += below(4), frame, length); }
 
 static void scribble(uint8_t *bytes, size_t length) {
@@ -49,12 +54,17 @@ static void new_session(void) {
     require(bench_arm.session != 0, "a HELLO after rubbish was not understood");
 }
 
-/* The next order of this session, with slots that are often nearly right. Gives its length. */
+/* The next ORDER or HEAT of this session, with slots that are often nearly right. Gives its length. */
 static uint8_t write_order(bool with_slots) {
     uint8_t *at = ac_put(ac_put(message + 1, bench_arm.session, 4), bench_arm.taken + 1, 4);
-    message[0] = AC_KIND_ORDER;
-    *at++ = (uint8_t)below(with_slots ? 30 : AC_ASPETTARE + 1);
-    *at++ = (uint8_t)below(below(4) ? AC_TIMER_COUNT : 256);
+    message[0] = below(4) ? AC_KIND_ORDER : AC_KIND_HEAT;
+    if (message[0] == AC_KIND_HEAT) {
+        *at++ = (uint8_t)below(256);
+        *at++ = (uint8_t)below(below(4) ? AC_MAX_HEAT_LEVEL + 1 : 256);
+        at = ac_put(at, below(2) ? 0 : below(0x10000), 2);
+        *at++ = (uint8_t)below(3);
+    }
+    at = ac_put(at, below(with_slots && !below(8) ? 0x10000 : AC_ACTION_COUNT), 2);
     while (with_slots && below(4)) {
         uint8_t size = (uint8_t)below(below(8) ? 8 : 230);
         if (at + 2 + size > message + AC_MAX_MESSAGE_BYTES) break;
@@ -80,15 +90,16 @@ static void feed_what_must_not_move(void) {
         break;
     default: /* an intact frame from outside the session */
         scribble(message, length = 1 + below(below(2) ? 12 : AC_MAX_MESSAGE_BYTES));
-        message[0] = (uint8_t)below(7);
+        message[0] = (uint8_t)below(8);
         length = ac_seal(frame, (uint8_t)length);
     }
     feed(length);
 }
 
 static void feed_strange_order(void) {
-    uint8_t length = write_order(true), size = length > 11 ? (uint8_t)(length - 11) : 0;
-    uint8_t *exact = memcpy(malloc(size), message + 11, size); /* so that ASan sees one byte too far */
+    uint8_t length = write_order(true), header = message[0] == AC_KIND_HEAT ? 16 : 11;
+    uint8_t size = length > header ? (uint8_t)(length - header) : 0;
+    uint8_t *exact = memcpy(malloc(size), message + header, size); /* so that ASan sees one byte too far */
     ac_job job;
     if (ac_parse(&job, exact, size)) read_all(&job);
     free(exact);
@@ -104,7 +115,7 @@ int main(int argc, char **argv) {
         unsigned long before = starts;
         new_session();
         for (int i = 0; i < 50; i++) feed_what_must_not_move();
-        require(starts == before && !bench_moving && !bench_heat, "rubbish moved the arm");
+        require(starts == before && !bench_moving && !heat_on(), "rubbish moved the arm");
         new_session();
         for (int i = 0; i < 50; i++) feed_strange_order();
     }

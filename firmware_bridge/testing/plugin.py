@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from ..arm.process import ArmProcess, is_arm_file
 from ..errors import PortError
 from ..link import Link
 from ..sim import SimulatedArm
@@ -19,7 +20,9 @@ WARNING_SECONDS = 10
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("aiutocuoco")
-    group.addoption("--port", metavar="DEVICE", help="test the real board on DEVICE: it will move and heat")
+    group.addoption(
+        "--port", help="test the real arm on this device, or in this FILE.py: it will move and heat"
+    )
     group.addoption("--sketch", metavar="FILE", type=Path, default=SKETCH, help="the sketch to run in simavr")
 
 
@@ -52,10 +55,14 @@ def sim_arm() -> Iterator[SimulatedArm]:
 
 
 @pytest.fixture(scope="session")
-def board_port(pytestconfig: pytest.Config) -> str:
-    """The real board's device, once whoever stands near it has been warned."""
+def board_port(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -> str:
+    """The real arm's port, once whoever stands near it has been warned."""
     port: str = pytestconfig.getoption("port")
     try:
+        if is_arm_file(port):
+            process = ArmProcess(port)
+            request.addfinalizer(process.close)
+            port = process.port
         with Link(port) as link:
             name = link.arm.name if link.arm else "the arm"
     except PortError as error:

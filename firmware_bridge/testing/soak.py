@@ -2,19 +2,22 @@
 
 import random
 from collections import Counter, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
 from .. import events as ev
-from ..codes import Action
+from ..actions import Action
+from ..codes import MAX_HEATERS
 from ..command import Command, Quantity, Thing
 from ..errors import Refused
-from ..schedule import UNDONE_BY
+from ..script.schedule import UNDONE_BY
 from .bench import Bench
 
 _MOTIONS = (Action.PRENDERE, Action.AGGIUNGERE, Action.TAGLIARE, Action.METTERE)
 _ACTIONS = (*_MOTIONS * 6, Action.ACCENDERE, Action.CUOCERE, *UNDONE_BY)
+_AUDITED_HEATER = MAX_HEATERS - 1  # its thermostat goes high enough for the degrees to be a serial number
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,7 @@ class _Soak:
         self._random, self._damage_rate = random.Random(seed), damage_rate
         self._entries: dict[int, _Entry] = {}  # by serial number, which travels as the amount
         self._open: set[int] = set()
+        self._sessions_of_settings: dict[int, int] = {}  # by serial number
         self._counts: Counter[str] = Counter()
         self._history = {to_arm: deque[bytes](maxlen=50) for to_arm in (False, True)}
         self._bench = Bench(library, self._note, seed)
@@ -55,6 +59,8 @@ class _Soak:
                 break
             if len(self._open) < 4:
                 self._submit()
+            if self._random.random() < 0.02:
+                self._set_heat()
             self._disturb()
             bench.step()
         self._damage_rate = 0
@@ -72,11 +78,17 @@ class _Soak:
             for command in batch:
                 del self._entries[command.tag]
 
+    def _set_heat(self) -> None:
+        serial = len(self._sessions_of_settings) + 1
+        with suppress(Refused):
+            self._bench.host.set_heat(_AUDITED_HEATER, 1, serial, light=True)
+            self._sessions_of_settings[serial] = self._counts["sessions"]
+
     def _command(self, serial: int) -> Command:
         action = self._random.choice(_ACTIONS)
         return Command(
             action,
-            (Thing("uova"),),
+            (Thing("uova" if action in _MOTIONS else "fuoco"),),
             quantity=Quantity(serial),
             manner="male" if self._random.random() < 0.01 else "",  # which the bench board fails
             duration_seconds=1 if action is Action.CUOCERE and self._random.random() < 0.2 else None,
@@ -110,8 +122,10 @@ class _Soak:
         doubled_late = frame + self._random.choice(self._history[to_arm])
         return self._random.choice((dropped, cut, corrupted, doubled, doubled_late))
 
-    def _note(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Sent):
+    def _note(self, event: ev.LinkEvent) -> None:
+        if isinstance(event, ev.LinkUp):
+            self._counts["sessions"] += 1
+        elif isinstance(event, ev.Sent):
             self._counts["sent"] += 1
             self._entries[event.ticket.command.tag].sent = True
         elif isinstance(event, ev.Outcome):
@@ -136,7 +150,23 @@ class _Soak:
             faults["misreported"] += claims_not_run if serial in ran else claims_run
             if serial in ran and serial > entry.batch:
                 faults["ran after a failure"] += entries[serial - 1].outcomes != ["done"]
+        faults.update(self._audit_heat())
         return faults
+
+    def _audit_heat(self) -> dict[str, int]:
+        """Only the end of its session may cost a setting, and then it costs all the later ones too."""
+        sessions = self._sessions_of_settings
+        applied = [
+            serial for heater, level, serial in self._bench.heated if heater == _AUDITED_HEATER and level
+        ]
+        self._counts["heat settings"] = len(applied)
+        pairs = list(pairwise([0, *applied]))
+        return {
+            "heat set twice or out of order": sum(after <= before for before, after in pairs),
+            "heat setting lost": sum(
+                after - before > 1 and sessions[after - 1] == sessions[after] for before, after in pairs
+            ),
+        }
 
     def _out_of_order(self) -> int:
         """Only an urgent command may pass an earlier one, unless that one waited for a timer."""

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..events import Event, Outcome, Ticket
+from ..events import LinkEvent, Outcome, Ticket
 
 PATIENCE_SECONDS = 20.0
 
 _T = TypeVar("_T")
-_E = TypeVar("_E", bound=Event)
+_E = TypeVar("_E", bound=LinkEvent)
 
 
 def wait_until(find: Callable[[], _T | None], what: str, timeout_seconds: float = PATIENCE_SECONDS) -> _T:
@@ -21,7 +21,7 @@ def wait_until(find: Callable[[], _T | None], what: str, timeout_seconds: float 
     return found
 
 
-class EventLog(list[Event]):
+class EventLog(list[LinkEvent]):
     """Give its `append` to a Link as the callback."""
 
     def of(self, kind: type[_E], ticket: Ticket | None = None) -> list[_E]:

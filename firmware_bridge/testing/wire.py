@@ -9,7 +9,8 @@ from typing import Self, TypeVar
 from ..codes import PROTOCOL_VERSION
 from ..command import Command, encode_slots
 from ..frames import FrameDecoder, encode_frame
-from ..messages import WELCOME_LAYOUT, Bye, Hello, Message, Order, Ping, Status, Welcome, decode_message
+from ..heat import HeatSetting
+from ..messages import Bye, Declaration, Heat, Hello, Message, Order, Ping, Status, Welcome, decode_message
 from ..port import BOOT_SECONDS, Port
 from .waiting import PATIENCE_SECONDS
 
@@ -45,12 +46,16 @@ class Wire:
         self._hello = hello or Hello(PROTOCOL_VERSION, randbits(32))
         while (welcome := self.ask(self._hello, Welcome, 0.2)).nonce != self._hello.nonce:
             pass
-        self.session = WELCOME_LAYOUT.unpack_from(welcome.details)[0]
+        declaration = Declaration.decode(welcome.details)
+        self.session = declaration.session if declaration else 0
         self.ask(Ping(self.session), Status)  # passes the welcomes that repeating may have earned
         return welcome
 
     def order(self, number: int, command: Command) -> Order:
-        return Order(self.session, number, command.action, 0, encode_slots(command))
+        return Order(self.session, number, command.action, encode_slots(command))
+
+    def heat(self, number: int, heater: int, level: int, *, light: bool = True) -> Heat:
+        return Heat.of(self.session, number, HeatSetting((heater,), level, light=light))
 
     def status(self) -> Status:
         """The state after everything sent so far."""

@@ -1,13 +1,14 @@
-"""The port that the settings name: a real arm's, or that of a simulated one."""
+"""The port that the settings name: a board's, that of an arm in Python, or that of a simulated one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from firmware_bridge import BridgeError, SimulatedArm
+from firmware_bridge import ArmInfo, ArmProcess, BridgeError, SimulatedArm
+from firmware_bridge.arm.process import is_arm_file
 from robot.config import ArmConfig
 from robot.errors import UserError
 
-# Nobody wants to watch a simulation stir for ten minutes. Its timers keep true time.
+# Nobody wants to watch a simulation stir for ten minutes.
 _SIM_MAX_MOTION_SECONDS = 5.0
 
 
@@ -18,7 +19,19 @@ def open_port(config: ArmConfig) -> Iterator[tuple[str, SimulatedArm | None]]:
         if config.port.lower() == "sim":
             with SimulatedArm(max_motion_seconds=_SIM_MAX_MOTION_SECONDS) as sim:
                 yield sim.port, sim
+        elif is_arm_file(config.port):
+            with ArmProcess(config.port) as process:
+                yield process.port, None
         else:
             yield config.port, None
     except BridgeError as error:
         raise UserError(str(error)) from error
+
+
+def list_heaters(arm: ArmInfo) -> str:
+    """By the numbers that the settings and the firmware know them by."""
+    heaters = (
+        f"{number} {spec.kind.name.lower()}" + (f" to {spec.max_degrees} degrees" if spec.max_degrees else "")
+        for number, spec in enumerate(arm.heaters)
+    )
+    return ", ".join(heaters) or "none"

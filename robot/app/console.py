@@ -3,11 +3,12 @@
 import sys
 import time
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import firmware_bridge as bridge
 from firmware_bridge.codes import Kind
-from robot.app.arm import open_port
+from firmware_bridge.messages import Status
+from robot.app.arm import list_heaters, open_port
 from robot.config import Config
 from robot.dialogue.contents import Contents
 from robot.dialogue.kitchen import Kitchen
@@ -21,7 +22,7 @@ class Console:
         self._config, self._show_frames = config, show_frames
         self._contents = Contents(Kitchen(config.kitchen))
         self._start = time.monotonic()
-        self._last_status = b""
+        self._last_status: object = None
         self._last_quarter = 0, 0
 
     def run(self, lines: Iterable[str]) -> None:
@@ -58,7 +59,7 @@ class Console:
         except NoMixture:
             raise UserError("nothing has been mixed yet: name the vessel") from None
 
-    def _event(self, event: bridge.Event) -> None:
+    def _event(self, event: bridge.LinkEvent) -> None:
         if isinstance(event, bridge.Done):
             self._contents.record(event.ticket.command)
         if isinstance(event, bridge.Progress):
@@ -69,11 +70,12 @@ class Console:
         values = ((field.name, getattr(event, field.name)) for field in fields(event) if field.name != "time")
         self._print(event.time, " ".join([type(event).__name__, *(_detail(*value) for value in values)]))
 
-    def _frame(self, frame: bridge.Frame) -> None:
+    def _frame(self, frame: bridge.WireFrame) -> None:
         kind = frame.message.KIND if frame.message else None
-        heartbeat = kind is Kind.PING or frame.data == self._last_status
-        if kind is Kind.STATUS:
-            self._last_status = frame.data
+        heartbeat = kind is Kind.PING
+        if isinstance(status := frame.message, Status):
+            news = replace(status, count=0, clock_ms=0, percent=0, heaters=b""), status.read_heaters()
+            heartbeat, self._last_status = news == self._last_status, news
         if self._show_frames and not heartbeat:
             self._print(
                 frame.time,
@@ -91,7 +93,9 @@ def _detail(name: str, value: object) -> str:
         case tuple():
             return f"{name}=[{', '.join(_detail(name, part) for part in value)}]"
         case bridge.ArmInfo():
-            return f"{value.name!r} can: {', '.join(sorted(action.name.lower() for action in value.actions))}"
+            actions = ", ".join(sorted(action.word for action in value.actions))
+            return f"{value.name!r} can: {actions}; heaters: {list_heaters(value)}"
         case bridge.ArmState():
-            return " ".join(f"{k}={getattr(value, k)}" for k in ("moving", "heat_on", "timers", "wired_stop"))
+            heat = ",".join(f"{h.level}@{h.degrees}" if h.degrees else str(h.level) for h in value.heaters)
+            return f"moving={value.moving} heat=[{heat}] timers={value.timers} wired_stop={value.wired_stop}"
     return f"{name}={getattr(value, 'name', value)}"

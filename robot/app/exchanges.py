@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from firmware_bridge import Command, Link, Ticket
-from firmware_bridge import Event as ArmEvent
+from firmware_bridge import LinkEvent as ArmEvent
 from robot.asr.transcriber import Recognised
 from robot.events import Event
 from robot.language.commands import Command as Order

@@ -238,7 +238,7 @@ class Loop:
             self._on_exchange(exchange)
         self._stages.recogniser.expect(expected)
 
-    def _arm_event(self, event: firmware_bridge.Event) -> None:
+    def _arm_event(self, event: firmware_bridge.LinkEvent) -> None:
         try:
             with self._turn:
                 self.conversation.arm_event(event)

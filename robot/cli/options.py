@@ -10,5 +10,5 @@ config_option = click.option(
     "--config", "config_file", type=PATH, metavar="FILE", help="Settings that differ from the defaults."
 )
 port_option = click.option(
-    "--port", metavar="DEVICE", help="The arm's serial port, or `sim` for a simulated arm."
+    "--port", metavar="DEVICE", help="The arm's serial port, a FILE.py with an arm in Python, or `sim`."
 )

@@ -121,7 +121,7 @@ class Conversation:
             self._mouth.say(phrases.PAUSED_WITH_HEAT if self._link.state.heat_on else phrases.PAUSED)
         self._report_state()
 
-    def arm_event(self, event: bridge.Event) -> None:
+    def arm_event(self, event: bridge.LinkEvent) -> None:
         match event:
             case bridge.Failed() | bridge.Cancelled(started=False):
                 self._memory.retract(event.ticket.command.tag)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import firmware_bridge as bridge
 from firmware_bridge import Cause, Link, Ticket
-from firmware_bridge.schedule import is_urgent
+from firmware_bridge.script.schedule import is_urgent
 from robot.dialogue import phrases
 from robot.dialogue.contents import Contents
 from robot.dialogue.kitchen import Kitchen
@@ -92,7 +92,7 @@ class Work:
         preface = phrases.HALF_DONE if any(begun for _, begun in self._interrupted) else ""
         return Draft("", tuple(commands), unsure=True, preface=preface) if commands else None
 
-    def follow(self, event: bridge.Event) -> None:
+    def follow(self, event: bridge.LinkEvent) -> None:
         report, say = self._mouth.report, self._mouth.say
         match event:
             case bridge.Sent(stamp, ticket):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from serial.tools.list_ports import comports
 
 from firmware_bridge import Link
-from robot.app.arm import open_port
+from firmware_bridge.arm.process import is_arm_file
+from robot.app.arm import list_heaters, open_port
 from robot.config import ArmConfig
 from robot.doctor.finding import STOP_THE_SERVICE, Finding
 from robot.errors import UserError
@@ -18,9 +19,10 @@ def check(config: ArmConfig) -> Iterator[Finding]:
         with open_port(config) as (port, sim), Link(port) as link:
             arm, latched = link.arm, link.state.wired_stop
         if arm is None:
-            raise UserError(f"the arm on {port} answered, and then fell silent")
+            raise UserError(f"the arm on {config.port} answered, and then fell silent")
     except UserError as error:
-        fix = f"check arm.port, the cable, the udev rule and the `dialout` group; {STOP_THE_SERVICE}"
+        board = "its firmware, the cable, the udev rule and the `dialout` group"
+        fix = f"check arm.port, {'and that file' if is_arm_file(config.port) else board}; {STOP_THE_SERVICE}"
         yield Finding("FAIL", "arm", str(error), fix)
         return
     if sim:
@@ -28,4 +30,5 @@ def check(config: ArmConfig) -> Iterator[Finding]:
     elif latched:
         yield Finding("FAIL", "arm", "its wired stop is engaged", "close the stop's loop, and rearm it")
     else:
-        yield Finding("ok", "arm", f"{arm.name!r} answers on {port}, and has {len(arm.actions)} actions")
+        has = f"{len(arm.actions)} actions; heaters: {list_heaters(arm)}"
+        yield Finding("ok", "arm", f"{arm.name!r} answers on {config.port}, and has {has}")

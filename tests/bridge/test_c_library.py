@@ -28,7 +28,8 @@ def test_no_command_runs_twice_out_of_order_or_unreported(tmp_path, commands, da
     assert report.counts["sent"] >= commands
     assert report.counts["done"] > 0.8 * commands
     assert all(
-        report.counts[kind] for kind in ("arm restarts", "host restarts", "unknown", "halted", "failed")
+        report.counts[kind]
+        for kind in ("arm restarts", "host restarts", "unknown", "halted", "failed", "heat settings")
     )
 
 
@@ -37,6 +38,7 @@ def test_no_command_runs_twice_out_of_order_or_unreported(tmp_path, commands, da
     [
         ("number != arm->taken + 1", "number < arm->taken", "ran twice"),
         ("arm->instant.number = number;", "", "misreported"),
+        ("number != arm->taken + 1", "number < arm->taken", "heat set twice or out of order"),
     ],
 )
 def test_the_audit_catches_a_planted_defect(tmp_path, right, wrong, fault):

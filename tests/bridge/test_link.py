@@ -89,8 +89,8 @@ def test_a_silent_port_is_named(monkeypatch, events):
 
 
 def test_another_protocol_version_is_named(monkeypatch, sim_arm):
-    monkeypatch.setattr("firmware_bridge.sim.model.PROTOCOL_VERSION", 9)
-    with pytest.raises(PortError, match="version 9"):
+    monkeypatch.setattr("firmware_bridge.arm.protocol.PROTOCOL_VERSION", 9)
+    with pytest.raises(PortError, match="version 9 .* update this program"):
         Link(sim_arm.port).open()
 
 
@@ -144,7 +144,7 @@ def test_the_simulated_oven_and_hob_are_apart(sim_arm):
             [LIGHT, Command(Action.ACCENDERE, (Thing("forno"),)), Command(Action.SPEGNERE, LIGHT.objects)]
         )
         assert link.wait_idle(20)
-        assert [heater.level for heater in link.state.heaters] == [0, 2]
+        assert [heater.level for heater in link.state.heaters] == [0, 0, 0, 0, 2]
 
 
 def test_sent_is_stamped_at_the_write_and_frames_are_shown_both_ways(sim_arm, events):

@@ -16,24 +16,13 @@ from firmware_bridge import (
     Result,
     Sent,
     Stopped,
+    Thing,
     TimerEnded,
     Unknown,
 )
+from firmware_bridge.events import HEAT_ACTIONS
 from firmware_bridge.host import QUEUE_LIMIT
-from firmware_bridge.testing.bench import Bench
-from firmware_bridge.testing.build import build_bench
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    return build_bench(tmp_path_factory.mktemp("bench"))
-
-
-@pytest.fixture
-def bench(library, events):
-    bench = Bench(library, events.append)
-    bench.run(0.1)
-    return bench
+from firmware_bridge.script.sequencer import MAX_TIMERS
 
 
 @pytest.fixture
@@ -44,7 +33,10 @@ def say(bench):
         name, _, seconds = text.partition(" ")
         action = Action[name.upper()]
         return Command(
-            action, quantity=Quantity(action + 1), duration_seconds=int(seconds) if seconds else None
+            action,
+            (Thing("fuoco" if action in HEAT_ACTIONS else "sugo"),),
+            quantity=Quantity(action + 1),
+            duration_seconds=int(seconds) if seconds else None,
         )
 
     def say(*texts):
@@ -77,9 +69,9 @@ def test_a_failure_cancels_the_rest_of_its_utterance_only(bench, say, events):
 def test_spegnere_does_not_wait_for_a_long_motion_nor_disturb_it(bench, say):
     say("accendere")
     say("mescolare 600")
-    assert bench.heat_level
+    assert bench.heat_levels[0]
     say("spegnere")
-    assert (bench.heat_level, bench.moving) == (0, True)
+    assert (bench.heat_levels[0], bench.moving) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -93,14 +85,6 @@ def test_what_would_undo_an_overtaking_command_never_runs(bench, say, events, ur
     bench.run(3)
     assert ran(bench) == f"mescolare {urgent} lavare"
     assert cause(events, undone) is cause(events, following) is Cause.OVERTAKEN
-
-
-def test_spegnere_first_halts_a_motion_that_would_raise_the_heat(bench, say, events):
-    say("accendere")
-    reaching = say("alzare 2")
-    say("spegnere")
-    assert cause(events, reaching) is Cause.OVERTAKEN
-    assert bench.heat_level == 0
 
 
 def test_spegnere_also_cancels_heat_that_waits_for_a_timer(bench, say):
@@ -162,9 +146,9 @@ def test_heat_lasts_until_the_last_cooking_timer_ends(bench, say):
     say("cuocere 3")
     say("cuocere 1")
     bench.run(2)
-    assert bench.heat_level
+    assert bench.heat_levels[0]
     bench.run(1)
-    assert not bench.heat_level
+    assert not bench.heat_levels[0]
 
 
 def test_spegnere_cuts_the_cooking_timer_and_what_waited_for_it(bench, say, events):
@@ -174,11 +158,11 @@ def test_spegnere_cuts_the_cooking_timer_and_what_waited_for_it(bench, say, even
     assert cause(events, following) is Cause.TIMER_CUT
 
 
-def test_a_ninth_timer_fails_and_lights_nothing(bench, say, events):
-    for _ in range(8):
+def test_one_timer_too_many_fails_and_lights_nothing(bench, say, events):
+    for _ in range(MAX_TIMERS):
         say("aspettare 60")
     assert events.outcome(say("cuocere 60")).reason is Result.NO_TIMER_FREE
-    assert not bench.heat_level
+    assert not bench.heat_levels[0]
 
 
 def test_heat_ends_at_its_limit_whatever_alzare_or_stop_do(bench, say, events):
@@ -188,9 +172,9 @@ def test_heat_ends_at_its_limit_whatever_alzare_or_stop_do(bench, say, events):
     say("alzare")
     bench.host.stop()
     bench.run(1)
-    assert bench.heat_level == 3
+    assert bench.heat_levels[0] == 3
     bench.run(10)
-    assert bench.heat_level == 0
+    assert bench.heat_levels[0] == 0
     assert len(events.of(HeatTimedOut)) == 1
 
 
@@ -233,7 +217,7 @@ def test_a_wire_broken_one_way_turns_everything_off_and_nothing_is_replayed(
     running, waiting = say("mescolare 600", "lavare")
     bench.damage = lambda frame, to_arm: b"" if to_arm == broken_to_arm else frame
     bench.run(0.5 if broken_to_arm else 1)
-    assert (bench.moving, bench.heat_level) == (False, 0)
+    assert (bench.moving, bench.heat_levels[0]) == (False, 0)
     bench.damage = lambda frame, to_arm: frame
     bench.run(2)
     assert bench.host.arm

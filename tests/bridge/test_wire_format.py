@@ -1,6 +1,5 @@
 import random
 import re
-import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,12 +8,14 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from firmware_bridge import Action, Command, InvalidCommand, Outcome, Quantity, Result, Thing, Unit, c_header
-from firmware_bridge.codes import MAX_MESSAGE_BYTES, Kind, Slot
-from firmware_bridge.command import MAX_SLOT_BYTES, decode_command, encode_slots
+from firmware_bridge.arm.protocol import ArmProtocol
+from firmware_bridge.codes import MAX_MESSAGE_BYTES, MAX_SLOT_BYTES, PROTOCOL_VERSION, HeaterKind, Kind, Slot
+from firmware_bridge.command import decode_command, encode_slots
 from firmware_bridge.frames import FrameDecoder, encode_frame
-from firmware_bridge.host import Host
-from firmware_bridge.messages import Order, Status, Welcome, decode_message
-from firmware_bridge.sim.model import ArmModel, Build
+from firmware_bridge.heat import HeatSetting
+from firmware_bridge.messages import Declaration, Heat, Order, Status, Welcome, decode_message
+from firmware_bridge.script.sequencer import Sequencer
+from firmware_bridge.sim.model import STOVE, Simulation
 
 ROOT = Path(__file__).parents[2]
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
@@ -47,7 +48,7 @@ def test_a_command_survives_the_wire(action, values):
         command = Command(action, **values)
     except InvalidCommand:
         reject()
-    (data,) = FrameDecoder().feed(encode_frame(Order(7, 1, action, 0, encode_slots(command)).encode()))
+    (data,) = FrameDecoder().feed(encode_frame(Order(7, 1, action, encode_slots(command)).encode()))
     order = decode_message(data)
     assert decode_command(order.action, order.slots) == command
 
@@ -92,7 +93,7 @@ def test_what_the_wire_cannot_carry_is_refused_in_one_line(make, complaint):
 
 def test_the_longest_command_fills_a_message():
     command = Command(Action.LAVARE, manner="a" * (MAX_SLOT_BYTES - 2))
-    assert len(Order(1, 1, 0, 0, encode_slots(command)).encode()) == MAX_MESSAGE_BYTES
+    assert len(Heat.of(1, 1, HeatSetting((0,), 1), command).encode()) == MAX_MESSAGE_BYTES
 
 
 @seeded
@@ -105,7 +106,7 @@ def test_a_frame_is_found_after_any_noise_in_any_pieces(noise, message, piece):
 
 
 def test_no_single_wrong_byte_gets_through():
-    frame = encode_frame(Order(1, 2, 3, 0, b"\x03\x06\0\0sale").encode())
+    frame = encode_frame(Order(1, 2, 3, b"\x03\x06\0\0sale").encode())
     for at in range(1, len(frame) - 1):
         for flip in range(1, 256):
             assert FrameDecoder().feed(frame[:at] + bytes([frame[at] ^ flip]) + frame[at + 1 :]) == []
@@ -121,7 +122,7 @@ def test_an_endless_frame_takes_no_memory():
 
 @seeded
 @given(
-    st.integers(0, 30),
+    st.integers(0, len(Action) + 3),
     st.lists(st.tuples(st.integers(0, 10), st.binary(max_size=7)), max_size=4),
     st.binary(max_size=2),
 )
@@ -133,34 +134,37 @@ def test_strange_slots_raise_nothing_but_invalid_command(action, pairs, tail):
 
 def test_rubbish_does_not_move_the_simulated_arm():
     ran, rng = [], random.Random(1)
-    model = ArmModel(Build(frozenset(Action), 1, 1, 60, ran.append))
+    arm = Simulation()
+    protocol = ArmProtocol(arm, announce=ran.append)
     for _ in range(5000):
-        model.step(encode_frame(b"\x01\x01" + rng.randbytes(4)), 0, 1)
-        model.step(
-            rng.randbytes(100) + encode_frame(bytes([rng.randrange(7)]) + rng.randbytes(rng.randrange(20))),
-            0,
-            1,
-        )
+        protocol.poll(encode_frame(bytes([Kind.HELLO, PROTOCOL_VERSION]) + rng.randbytes(4)), 0, 0)
+        assert protocol.session
+        foreign = encode_frame(bytes([rng.randrange(8)]) + rng.randbytes(rng.randrange(20)))
+        protocol.poll(rng.randbytes(100) + foreign, 0, 0)
+        assert not any(arm.levels)
     assert ran == []
 
 
 def test_the_host_survives_an_arm_that_talks_nonsense():
     rng, events, tickets = random.Random(2), [], []
-    host = Host(lambda _: None, events.append, lambda: 0.0, nonce=lambda: 5)
+    host = Sequencer(lambda _: None, events.append, lambda: 0.0, queue_limit=100, nonce=lambda: 5)
     for count in range(5000):
         if count % 20 == 0:
             host.disconnect("test")
-            host.receive(
-                Welcome(
-                    1, 5, struct.pack("<IIIIH", 9, 1, 2**32 - 1, rng.getrandbits(32), 1) + rng.randbytes(9)
-                )
+            instant = frozenset(rng.sample(list(Action), 9))
+            details = Declaration(9, 1, 1, STOVE, frozenset(Action), instant, "").encode()
+            for strange in (details[: rng.randrange(len(details))], details + rng.randbytes(9)):
+                host.receive(Welcome(PROTOCOL_VERSION, 5, strange))
+        fields = [rng.choice([0, 0, 0, 1, 2, 3, rng.randrange(256)]) for _ in range(10)]
+        host.receive(Status(9, count, *fields, rng.randbytes(rng.choice([30, 30, rng.randrange(40)]))))
+        if host.arm and not host.state.wired_stop:
+            tickets += host.submit(
+                [Command(rng.choice(list(Action)), duration_seconds=rng.choice([None, 1]))]
             )
-        fields = [rng.choice([0, 0, 0, 1, 2, 3, rng.randrange(256)]) for _ in range(11)]
-        host.receive(Status(9, count, *fields, rng.randbytes(rng.randrange(12))))
-        if not host.state.wired_stop:
-            tickets += host.submit([Command(rng.choice(list(Action)))])
+            host.set_heat(rng.randrange(5), rng.randrange(4))
     host.disconnect("test")
     ended = [event.ticket.number for event in events if isinstance(event, Outcome)]
+    assert len(ended) > 1000
     assert sorted(ended) == [ticket.number for ticket in tickets]
 
 
@@ -170,8 +174,8 @@ def test_the_c_header_is_up_to_date():
 
 def test_the_protocol_document_gives_every_code_and_true_examples():
     text = (ROOT / "docs/protocol.md").read_text()
-    for member in (*Action, *Unit, *Slot, *Result):
-        assert re.search(rf"\b{member.value} \|? ?`?{member.name}\b", text, re.IGNORECASE), member
+    for member in (*Unit, *Slot, *HeaterKind, *Result):
+        assert re.search(rf"\b{int(member)} \|? ?`?{member.name}\b", text, re.IGNORECASE), member
     for kind in Kind:
         assert f"{kind.value:#04x} {kind.name}" in text
     examples = re.findall(r"^    (\w+) +((?:[0-9a-f]{2} ?)+)$", text, re.MULTILINE)

@@ -77,6 +77,16 @@ def test_spegnere_overtakes(link, events, cooking, light):
     assert not events.of(Sent, cooking[1])
 
 
+def test_heat_is_set_by_number_beside_a_motion_and_through_a_stop(link, events, stir):
+    events.wait_for(Accepted, link.send(stir))
+    link.set_heat(0, 3, light=True)
+    wait_until(lambda: link.state.moving and link.state.heaters[0].level == 3, "motion and heat")
+    link.set_heat(0, 1)
+    link.stop()
+    assert link.wait_idle(20)
+    assert (link.state.moving, link.state.heaters[0].level) == (False, 1)
+
+
 def test_timed_heat_leaves_the_arm_free_and_ends_by_itself(link, events, light, stir):
     (timed,) = link.submit([replace(light, duration_seconds=1)])
     (motion,) = link.submit([stir])

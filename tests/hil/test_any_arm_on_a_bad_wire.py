@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from firmware_bridge import Action, Command, Result
-from firmware_bridge.command import MAX_SLOT_BYTES
+from firmware_bridge import Result
+from firmware_bridge.codes import MAX_SLOT_BYTES, PROTOCOL_VERSION
 from firmware_bridge.frames import encode_frame
 from firmware_bridge.messages import Hello, Ping, Status, Stop
 from firmware_bridge.testing.waiting import wait_until
 from firmware_bridge.testing.wire import Wire
 
-HELLO = Hello(1, 1234)
+HELLO = Hello(PROTOCOL_VERSION, 1234)
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def wire(port):
 
 
 def heat_on(status):
-    return any(status.heaters[::4])
+    return any(heater.level for heater in status.read_heaters())
 
 
 def test_stray_bytes_move_nothing(wire, stir):
@@ -41,13 +41,28 @@ def test_stray_bytes_move_nothing(wire, stir):
     assert status.bad_frames >= 5
 
 
-def test_a_repeated_order_does_not_run_again(wire, light):
-    lighting = wire.order(1, light)
+def test_a_repeated_order_does_not_run_again(wire):
+    lighting = wire.heat(1, 0, 3)
     wire.send(lighting)
     assert heat_on(wire.status())
-    wire.send(wire.order(2, Command(Action.SPEGNERE, light.objects)))
+    wire.send(wire.heat(2, 0, 0))
     wire.send(lighting)
     assert not heat_on(wire.status())
+
+
+def test_heat_that_it_cannot_give_as_asked_lights_nothing(wire):
+    for number, change, reason in [
+        (1, {"light": 0}, {Result.HEAT_IS_OFF}),
+        (2, {"level": 4}, {Result.OUT_OF_RANGE}),
+        (3, {"degrees": 60_000}, {Result.OUT_OF_RANGE, Result.CANNOT_MEASURE}),
+    ]:
+        wire.send(replace(wire.heat(number, 0, 2), **change))
+        status = wire.status()
+        assert (status.instant_number, status.instant_result in reason, heat_on(status)) == (
+            number,
+            True,
+            False,
+        )
 
 
 def test_an_order_out_of_turn_or_of_another_session_is_ignored(wire, stir):
@@ -75,7 +90,7 @@ def test_a_second_motion_is_refused(wire, stir):
 
 def test_what_it_cannot_read_in_full_it_does_not_do(wire, stir):
     for number, change, reason in [
-        (1, {"action": 200}, Result.UNSUPPORTED),
+        (1, {"action": 2000}, Result.UNSUPPORTED),
         (2, {"slots": b"\x63\x01x"}, Result.MALFORMED),
         (3, {"slots": b"\x03\x09ab"}, Result.MALFORMED),
     ]:
@@ -91,12 +106,12 @@ def test_the_longest_order_arrives_whole(wire, stir):
 
 
 def test_another_version_gets_an_answer_but_no_session(wire):
-    assert wire.greet(Hello(99, 5)).version == 1
+    assert wire.greet(Hello(99, 5)).version == PROTOCOL_VERSION
     assert wire.session == 0
 
 
-def test_silence_ends_the_session_and_replaying_it_moves_nothing(wire, stir, light):
-    recording = [wire.order(1, light), wire.order(2, stir)]
+def test_silence_ends_the_session_and_replaying_it_moves_nothing(wire, stir):
+    recording = [wire.heat(1, 0, 3), wire.order(2, stir)]
     wire.send(*recording)
     assert wire.status().motion_result == Result.RUNNING
     status = wait_until(lambda: (s := wire.ask(Ping(0), Status)).session == 0 and s, "the session to end")
@@ -106,9 +121,9 @@ def test_silence_ends_the_session_and_replaying_it_moves_nothing(wire, stir, lig
     assert wire.status().taken == 0
 
 
-def test_the_firmware_itself_refuses_orders_under_the_wired_stop(rig, wire, light):
+def test_the_firmware_itself_refuses_orders_under_the_wired_stop(rig, wire):
     rig.trip_wired_stop()
     wire.greet()
-    wire.send(wire.order(1, light))
+    wire.send(wire.heat(1, 0, 3))
     assert wire.status().instant_result == Result.WIRED_STOP
     assert not rig.heat_on

@@ -122,10 +122,10 @@ def test_the_motor_runs_for_the_time_that_was_said(simavr_arm, link):
     assert off.chip_seconds - on.chip_seconds == pytest.approx(1, abs=0.005)
 
 
-def test_everything_is_off_within_500_ms_of_the_host_going_quiet(simavr_arm, light):
+def test_everything_is_off_within_500_ms_of_the_host_going_quiet(simavr_arm):
     wire = Wire(simavr_arm.port)
     wire.greet()
-    wire.send(wire.order(1, light), wire.order(2, POUR))
+    wire.send(wire.heat(1, 0, 3), wire.order(2, POUR))
     wire.status()
     wire.close()
     off = simavr_arm.wait_for_edge(HEATER_PIN, high=False)

@@ -4,6 +4,13 @@
 #include "ac_private.h"
 
 #define ORDER_HEADER_BYTES 11
+#define HEAT_HEADER_BYTES 14
+
+#if 18 + 3 * AC_MAX_HEATERS + 2 * AC_ACTION_SET_BYTES + AC_MAX_NAME_BYTES + AC_FRAME_OVERHEAD > AC_OUTGOING_BYTES
+#error "a WELCOME does not fit"
+#elif AC_OUTGOING_BYTES > 255
+#error "lengths are bytes"
+#endif
 
 static void end_motion(ac_arm *arm, ac_result result) {
     arm->board->halt();
@@ -28,29 +35,35 @@ static ac_result call(ac_handler handler, ac_arm *arm, ac_job *job) {
     return result == AC_NONE ? AC_FAULT : result;
 }
 
-static const ac_skill *find_skill(const ac_board *board, uint8_t action) {
-    for (uint8_t i = 0; i < board->skill_count; i++) {
+static const ac_skill *find_skill(const ac_board *board, uint16_t action) {
+    for (uint16_t i = 0; i < board->skill_count; i++) {
         if (board->skills[i].action == action) return &board->skills[i];
     }
     return NULL;
 }
 
-static ac_result start(ac_arm *arm, uint8_t action, uint8_t timer, const uint8_t *slots, uint8_t length) {
-    const ac_skill *skill = find_skill(arm->board, action);
+static bool read_command(const ac_arm *arm, ac_job *job, uint16_t action, const uint8_t *slots, uint8_t length) {
+    if (!ac_parse(job, slots, length)) return false;
+    job->action = action;
+    job->starting = true;
+    if (arm->board->announce) arm->board->announce(job);
+    return true;
+}
+
+static ac_result start(ac_arm *arm, const uint8_t *order, uint8_t length) {
+    const ac_skill *skill = find_skill(arm->board, (uint16_t)ac_get(order + 9, 2));
+    const uint8_t *slots = order + ORDER_HEADER_BYTES;
+    uint8_t size = (uint8_t)(length - ORDER_HEADER_BYTES);
     ac_job beside, *job = &beside;
-    if (timer < AC_TIMER_COUNT) arm->timers_rung &= (uint8_t)~(1u << timer);
     if (arm->wired_stop) return AC_WIRED_STOP;
     if (!skill) return AC_UNSUPPORTED;
     if (!skill->instant) {
         if (arm->motion.result == AC_RUNNING) return AC_BUSY;
-        slots = (const uint8_t *)memcpy(arm->job_slots, slots, length); /* it outlives the next frame */
+        slots = (const uint8_t *)memcpy(arm->job_slots, slots, size); /* it outlives the next frame */
         job = &arm->job;
         arm->handler = skill->handler;
     }
-    if (!ac_parse(job, slots, length)) return AC_MALFORMED;
-    job->action = action;
-    job->timer = timer;
-    job->starting = true;
+    if (!read_command(arm, job, skill->action, slots, size)) return AC_MALFORMED;
     ac_result result = call(skill->handler, arm, job);
     if (skill->instant) return result == AC_RUNNING ? AC_FAULT : result;
     if (result == AC_RUNNING && arm->wired_stop) result = AC_WIRED_STOP; /* the handler tripped it */
@@ -58,12 +71,21 @@ static ac_result start(ac_arm *arm, uint8_t action, uint8_t timer, const uint8_t
     return result;
 }
 
-static void take(ac_arm *arm, const uint8_t *order, uint8_t length) {
-    uint32_t number = ac_get(order + 5, 4);
+static ac_result heat(ac_arm *arm, const uint8_t *message, uint8_t length) {
+    const uint8_t level = message[10], *command = message + HEAT_HEADER_BYTES;
+    ac_job job;
+    if (arm->wired_stop && level) return AC_WIRED_STOP;
+    if (length >= HEAT_HEADER_BYTES + 2) { /* only announced: the numbers alone decide */
+        read_command(arm, &job, (uint16_t)ac_get(command, 2), command + 2, (uint8_t)(length - HEAT_HEADER_BYTES - 2));
+    }
+    return ac_heat_set(arm, message[9], level, (uint16_t)ac_get(message + 11, 2), message[13] != 0);
+}
+
+static void take(ac_arm *arm, const uint8_t *message, uint8_t length) {
+    uint32_t number = ac_get(message + 5, 4);
     if (number != arm->taken + 1) return;
     arm->taken = number;
-    ac_result result =
-        start(arm, order[9], order[10], order + ORDER_HEADER_BYTES, (uint8_t)(length - ORDER_HEADER_BYTES));
+    ac_result result = (message[0] == AC_KIND_HEAT ? heat : start)(arm, message, length);
     if (result == AC_RUNNING) {
         arm->motion.number = number;
         arm->motion.result = AC_RUNNING;
@@ -96,7 +118,8 @@ static bool fits_kind(uint8_t kind, uint8_t length) {
     case AC_KIND_PING:
     case AC_KIND_BYE: return length == 5;
     case AC_KIND_STOP: return length == 9;
-    case AC_KIND_ORDER: return length >= ORDER_HEADER_BYTES;
+    case AC_KIND_ORDER: return length >= ORDER_HEADER_BYTES && length <= ORDER_HEADER_BYTES + AC_MAX_SLOT_BYTES;
+    case AC_KIND_HEAT: return length >= HEAT_HEADER_BYTES;
     default: return false;
     }
 }
@@ -112,27 +135,37 @@ static void handle(ac_arm *arm, const uint8_t *message, uint8_t length) {
     if (kind == AC_KIND_STOP) end_motion(arm, AC_STOPPED); /* whoever sends it */
     if (!arm->session || ac_get(message + 1, 4) != arm->session) return;
     arm->heard_ms = arm->now_ms;
-    if (kind == AC_KIND_ORDER) take(arm, message, length);
+    if (kind == AC_KIND_ORDER || kind == AC_KIND_HEAT) take(arm, message, length);
     else if (kind == AC_KIND_BYE) end_session(arm);
     else if (kind == AC_KIND_STOP && ac_get(message + 5, 4) > arm->taken) arm->taken = ac_get(message + 5, 4);
 }
 
+static uint8_t *put_actions(const ac_board *board, uint8_t *at, bool only_instant) {
+    memset(at, 0, AC_ACTION_SET_BYTES);
+    for (uint16_t i = 0; i < board->skill_count; i++) {
+        uint16_t action = board->skills[i].action;
+        if (action < AC_ACTION_COUNT && (board->skills[i].instant || !only_instant)) {
+            at[action / 8] |= (uint8_t)(1u << action % 8);
+        }
+    }
+    return at + AC_ACTION_SET_BYTES;
+}
+
 static uint8_t *put_welcome(const ac_arm *arm, uint8_t *at) {
     const ac_board *board = arm->board;
-    uint32_t actions = 0, instant = 0;
-    for (uint8_t i = 0; i < board->skill_count; i++) {
-        uint32_t bit = (uint32_t)1 << board->skills[i].action;
-        actions |= bit;
-        if (board->skills[i].instant) instant |= bit;
-    }
     *at++ = AC_KIND_WELCOME;
     *at++ = AC_PROTOCOL_VERSION;
     at = ac_put(at, arm->nonce, 4);
     at = ac_put(at, arm->session, 4);
     at = ac_put(at, arm->boot, 4);
-    at = ac_put(at, actions, 4);
-    at = ac_put(at, instant, 4);
     at = ac_put(at, board->heat_limit_seconds, 2);
+    *at++ = board->heater_count;
+    *at++ = AC_ACTION_SET_BYTES;
+    for (uint8_t heater = 0; heater < board->heater_count; heater++) {
+        *at++ = board->heaters[heater].kind;
+        at = ac_put(at, board->heaters[heater].max_degrees, 2);
+    }
+    at = put_actions(board, put_actions(board, at, false), true);
     for (uint8_t i = 0; i < AC_MAX_NAME_BYTES && board->name[i]; i++) *at++ = (uint8_t)board->name[i];
     return at;
 }
@@ -149,20 +182,45 @@ static uint8_t *put_status(const ac_arm *arm, uint8_t *at) {
     *at++ = arm->instant.result;
     *at++ = arm->wired_stop;
     *at++ = arm->trips;
-    *at++ = arm->timers_running;
-    *at++ = arm->timers_rung;
+    at = ac_put(at, arm->now_ms, 4);
     at = ac_put(at, arm->decoder.bad_frames, 2);
     for (uint8_t heater = 0; heater < arm->board->heater_count; heater++) {
         *at++ = arm->heaters[heater].level;
         *at++ = arm->heaters[heater].timed_out;
         at = ac_put(at, arm->heaters[heater].left_ms / 1000, 2);
+        at = ac_put(at, arm->heaters[heater].degrees, 2);
     }
     return at;
 }
 
-static bool send(const ac_arm *arm, uint8_t *(*put)(const ac_arm *, uint8_t *)) {
-    uint8_t frame[AC_MAX_SENT_FRAME_BYTES], *message = frame + 2;
-    return arm->board->send(frame, ac_seal(frame, (uint8_t)(put(arm, message) - message)));
+static void compose(ac_arm *arm, uint8_t *(*put)(const ac_arm *, uint8_t *)) {
+    uint8_t *message = arm->outgoing + 2;
+    arm->outgoing_length = ac_seal(arm->outgoing, (uint8_t)(put(arm, message) - message));
+    arm->sent_length = 0;
+}
+
+/* True once the whole frame has left. */
+static bool flush(ac_arm *arm) {
+    while (arm->sent_length < arm->outgoing_length) {
+        uint8_t length = (uint8_t)(arm->outgoing_length - arm->sent_length);
+        if (length > AC_MAX_SEND_BYTES) length = AC_MAX_SEND_BYTES;
+        if (!arm->board->send(arm->outgoing + arm->sent_length, length)) return false;
+        arm->sent_length = (uint8_t)(arm->sent_length + length);
+    }
+    return true;
+}
+
+static void answer(ac_arm *arm) {
+    if (!flush(arm)) return;
+    if (arm->welcome_due) {
+        compose(arm, put_welcome);
+        arm->welcome_due = false;
+    } else if (arm->status_due) {
+        compose(arm, put_status);
+        arm->status_due = false;
+        arm->status_count++;
+    }
+    flush(arm);
 }
 
 void ac_init(ac_arm *arm, const ac_board *board, uint32_t boot, uint32_t now_ms) {
@@ -192,12 +250,7 @@ void ac_poll(ac_arm *arm, uint32_t now_ms, const uint8_t *received, size_t lengt
         ac_result result = call(arm->handler, arm, &arm->job);
         if (result != AC_RUNNING) end_motion(arm, result);
     }
-    if (arm->welcome_due) {
-        arm->welcome_due = !send(arm, put_welcome);
-    } else if (arm->status_due && send(arm, put_status)) {
-        arm->status_due = false;
-        arm->status_count++;
-    }
+    answer(arm);
 }
 
 void ac_trip(ac_arm *arm) {

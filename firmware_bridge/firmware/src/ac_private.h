@@ -16,6 +16,8 @@ uint8_t ac_decode(ac_decoder *decoder, uint8_t byte);
 
 bool ac_parse(ac_job *job, const uint8_t *slots, uint8_t length);
 
+/* `heaters` has one bit for each. All are set, or none. */
+ac_result ac_heat_set(ac_arm *arm, uint8_t heaters, uint8_t level, uint16_t degrees, bool light);
 void ac_heat_advance(ac_arm *arm, uint32_t passed_ms);
 void ac_heat_all_off(ac_arm *arm);
 

@@ -13,8 +13,10 @@
 extern "C" {
 #endif
 
-#define AC_MAX_NAME_BYTES 24
-#define AC_MAX_SENT_FRAME_BYTES 56 /* so a whole frame fits a 64-byte transmit buffer */
+#define AC_MAX_SEND_BYTES 56 /* in one call of `send`, so that they fit a 64-byte transmit buffer */
+#define AC_ACTION_SET_BYTES ((AC_ACTION_COUNT + 7) / 8)
+/* Holds either a WELCOME or a STATUS, framed. */
+#define AC_OUTGOING_BYTES (37 + 6 * AC_MAX_HEATERS + 2 * AC_ACTION_SET_BYTES)
 
 /* UTF-8, not terminated, valid for as long as its command runs. Empty if it was not said. */
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
 
 /* One command, as a handler sees it. */
 typedef struct {
-    uint8_t action; /* ac_action */
+    uint16_t action; /* ac_action */
     ac_text verb, property, manner;
     bool has_quantity, has_temperature;
     uint32_t amount_thousandths; /* 0 for a vague quantity, such as "pizzico" */
@@ -43,7 +45,6 @@ typedef struct {
     uint8_t percent;     /* the handler's to set */
 
     ac_text slots; /* private */
-    uint8_t timer; /* private */
 } ac_job;
 
 typedef struct ac_arm ac_arm;
@@ -53,25 +54,33 @@ typedef struct ac_arm ac_arm;
 typedef ac_result (*ac_handler)(ac_arm *arm, ac_job *job);
 
 typedef struct {
-    uint8_t action;
+    uint16_t action;
     ac_handler handler;
     bool instant; /* moves nothing and ends on its first call, so it may run beside a motion */
 } ac_skill;
 
 typedef struct {
+    uint8_t kind;         /* ac_heater_kind */
+    uint16_t max_degrees; /* 0 if it has no thermostat */
+} ac_heater;
+
+typedef struct {
     const char *name;
     const ac_skill *skills;
-    uint8_t skill_count;
+    uint16_t skill_count;
+    const ac_heater *heaters;
     uint8_t heater_count; /* at most AC_MAX_HEATERS */
     uint16_t heat_limit_seconds;
-    /* Queues the whole frame, or returns false at once; the library then tries again. */
-    bool (*send)(const uint8_t *frame, uint8_t length);
+    /* Queues all the bytes, or none and returns false at once; the library then tries again. */
+    bool (*send)(const uint8_t *bytes, uint8_t length);
     /* Ends all motion, holding any load. Called whenever a motion ends, for whatever reason. */
     void (*halt)(void);
     /* Takes power from the drives, after halt: at start, on a lost link and on the wired stop. */
     void (*power_off)(void);
-    /* Level 0 is off. Only the library calls it, so that no heat escapes its limit. */
-    void (*set_heat)(uint8_t heater, uint8_t level);
+    /* Level 0 is off; 0 degrees is no set point. Only the library calls it, so no heat escapes its limit. */
+    void (*set_heat)(uint8_t heater, uint8_t level, uint16_t degrees);
+    /* May be NULL. Told of each command about to be carried out, for a display or a log. */
+    void (*announce)(const ac_job *job);
 } ac_board;
 
 typedef struct {
@@ -95,17 +104,14 @@ struct ac_arm {
     } motion, instant;
     ac_handler handler;
     ac_job job;
-    uint8_t job_slots[AC_MAX_MESSAGE_BYTES];
+    uint8_t job_slots[AC_MAX_SLOT_BYTES];
     struct {
         uint32_t left_ms;
+        uint16_t degrees;
         uint8_t level;
         bool timed_out;
     } heaters[AC_MAX_HEATERS];
-    struct {
-        uint32_t left_ms;
-        uint8_t heater;
-    } timers[AC_TIMER_COUNT];
-    uint8_t timers_running, timers_rung;
+    uint8_t outgoing[AC_OUTGOING_BYTES], outgoing_length, sent_length;
 };
 
 /* `boot` must differ from one start to the next: a counter in EEPROM, or a hardware random number. */
@@ -121,12 +127,6 @@ void ac_rearm(ac_arm *arm);
 bool ac_thing_at(const ac_job *job, ac_slot slot, uint8_t index, ac_thing *thing);
 bool ac_text_is(ac_text text, const char *word);
 bool ac_text_has(ac_text text, const char *part);
-
-/* For handlers: heat and timers. Return what these return. */
-ac_result ac_heat_on(ac_arm *arm, const ac_job *job, uint8_t heater);     /* accendere, cuocere */
-ac_result ac_heat_adjust(ac_arm *arm, const ac_job *job, uint8_t heater); /* alzare, abbassare */
-ac_result ac_heat_off(ac_arm *arm, uint8_t heater);                       /* spegnere */
-ac_result ac_wait(ac_arm *arm, ac_job *job);                              /* the handler of aspettare */
 
 #ifdef __cplusplus
 }

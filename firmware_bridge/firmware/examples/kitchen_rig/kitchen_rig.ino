@@ -57,15 +57,15 @@ static void driveHeater() {
     drive(HEATER_PIN, intoCycleMs < heatLevel * (HEAT_CYCLE_MS / AC_MAX_HEAT_LEVEL));
 }
 
-static bool sendFrame(const uint8_t *frame, uint8_t length) {
-    return Serial.availableForWrite() >= length && Serial.write(frame, length);
+static bool sendBytes(const uint8_t *bytes, uint8_t length) {
+    return Serial.availableForWrite() >= length && Serial.write(bytes, length);
 }
 
 static void halt() { drive(MOTOR_PIN, false); }  // the servos keep their pulses, and so their load
 
 static void powerOff() { servos::powered = false; }
 
-static void setHeat(uint8_t, uint8_t level) {
+static void setHeat(uint8_t, uint8_t level, uint16_t) {
     if (!heatLevel) heatCycleStartMs = millis();
     heatLevel = level;
     driveHeater();
@@ -81,41 +81,17 @@ static ac_result stir(ac_arm *, ac_job *job) {
     return AC_RUNNING;
 }
 
-static bool isHob(const ac_thing &thing) {
-    static const char *const NAMES[] = {"fuoco", "fiamma", "gas", "fornello", "piastra", "padella", "pentola"};
-    for (const char *name : NAMES) {
-        if (ac_text_is(thing.name, name)) return true;
-    }
-    return false;
-}
-
-// "Accendi il forno" and "inforna" must not light the hob.
-static ac_result heat(ac_arm *arm, ac_job *job) {
-    ac_thing thing;
-    bool named = ac_thing_at(job, job->action == AC_CUOCERE ? AC_SLOT_PLACE : AC_SLOT_OBJECT, 0, &thing);
-    if (named ? !isHob(thing) : job->action == AC_ACCENDERE) return AC_UNKNOWN_THING;
-    if (job->has_temperature) return AC_CANNOT_MEASURE;  // it has no thermometer
-    bool adjusting = job->action == AC_ALZARE || job->action == AC_ABBASSARE;
-    return adjusting ? ac_heat_adjust(arm, job, 0) : ac_heat_on(arm, job, 0);
-}
-
-static ac_result heatOff(ac_arm *arm, ac_job *) { return ac_heat_off(arm, 0); }  // whatever it is called
-
 const ac_skill SKILLS[] = {
     {AC_PRENDERE, moves::carry, false},
     {AC_METTERE, moves::carry, false},
     {AC_TOGLIERE, moves::carry, false},
     {AC_AGGIUNGERE, moves::carry, false},
     {AC_MESCOLARE, stir, false},
-    {AC_ACCENDERE, heat, true},
-    {AC_CUOCERE, heat, true},
-    {AC_ALZARE, heat, true},
-    {AC_ABBASSARE, heat, true},
-    {AC_SPEGNERE, heatOff, true},
-    {AC_ASPETTARE, ac_wait, true},
 };
+const ac_heater HEATERS[] = {{AC_BURNER, 0}};  // it has no thermometer
 const ac_board BOARD = {
-    "kitchen rig", SKILLS, sizeof SKILLS / sizeof *SKILLS, 1, HEAT_LIMIT_SECONDS, sendFrame, halt, powerOff, setHeat,
+    "kitchen rig", SKILLS, sizeof SKILLS / sizeof *SKILLS, HEATERS, sizeof HEATERS / sizeof *HEATERS,
+    HEAT_LIMIT_SECONDS, sendBytes, halt, powerOff, setHeat, NULL,
 };
 
 // Releasing takes a closed loop and then a fresh press, so a jammed button releases nothing.

@@ -3,12 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
-from .codes import Action
-from .command import Command
-from .errors import Cause, Refused
-from .events import Ticket
+from ..actions import Action
+from ..errors import Cause, Refused
+from ..events import Ticket
 
 _HEATING = frozenset({Action.ACCENDERE, Action.ALZARE, Action.CUOCERE})
 # The actions that overtake, and the earlier ones that would undo each if they ran after it. Names are
@@ -31,16 +29,12 @@ class Schedule:
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._batches: dict[int, _Batch] = {}  # in order of service; never empty ones
-        self._tickets, self._batch_numbers = count(1), count(1)
 
-    def add(self, commands: Sequence[Command]) -> tuple[Ticket, ...]:
-        limit = self._limit + (URGENT_RESERVE if commands[0].action in UNDONE_BY else 0)
-        if sum(len(batch.waiting) for batch in self._batches.values()) + len(commands) > limit:
+    def add(self, tickets: Sequence[Ticket]) -> None:
+        limit = self._limit + (URGENT_RESERVE if is_urgent(tickets[0]) else 0)
+        if sum(len(batch.waiting) for batch in self._batches.values()) + len(tickets) > limit:
             raise Refused(Cause.QUEUE_FULL, f"at most {self._limit}")
-        number = next(self._batch_numbers)
-        tickets = tuple(Ticket(next(self._tickets), number, command) for command in commands)
-        self._batches[number] = _Batch(deque(tickets))
-        return tickets
+        self._batches[tickets[0].batch] = _Batch(deque(tickets))
 
     def ready(self) -> list[Ticket]:
         """The next command of each batch that could go on."""
