@@ -14,8 +14,8 @@ from ..errors import PortError
 from ..port import open_pty
 from .threads import PATIENCE_SECONDS
 
-START_SECONDS = 60.0  # an arm may home itself in its __init__
-RESTART_SECONDS = 0.5
+START_SECONDS = 60.0
+RESTART_SECONDS, RETRY_SECONDS = 0.5, 5.0  # after a crash; after a start that failed
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class ArmProcess:
         while True:
             self._process.wait()
             self._lifeline.close()
-            if self._closing.wait(RESTART_SECONDS):
+            if self._closing.wait(RETRY_SECONDS if complaint else RESTART_SECONDS):
                 return
             try:
                 self._start()

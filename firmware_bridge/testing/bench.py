@@ -46,6 +46,9 @@ class BenchBoard:
     def heat_levels(self) -> list[int]:
         return list((ctypes.c_uint8 * MAX_HEATERS).in_dll(self._c, "bench_heat"))
 
+    def limit_transmitter(self, bytes_per_poll: int) -> None:
+        ctypes.c_uint8.in_dll(self._c, "bench_room").value = bytes_per_poll
+
     def boot(self, boot: int, now_ms: int) -> None:
         self._c.bench_boot(boot, now_ms)
 

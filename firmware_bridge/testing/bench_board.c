@@ -9,7 +9,8 @@ ac_arm bench_arm;
 void (*bench_on_start)(const ac_job *job, uint32_t amount_thousandths);
 void (*bench_on_heat)(uint8_t heater, uint8_t level, uint16_t degrees);
 bool bench_moving, bench_powered;
-uint8_t bench_heat[AC_MAX_HEATERS], bench_sent[AC_OUTGOING_BYTES], bench_sent_length;
+uint8_t bench_heat[AC_MAX_HEATERS], bench_sent[2 * AC_OUTGOING_BYTES], bench_sent_length;
+uint8_t bench_room = sizeof bench_sent; /* how many bytes the transmitter takes in one poll */
 
 static bool is_instant(uint16_t action) { return action == AC_ACCENDERE || action == AC_SPEGNERE; }
 
@@ -31,6 +32,7 @@ static void announce(const ac_job *job) {
 }
 
 static bool keep_bytes(const uint8_t *bytes, uint8_t length) {
+    if (bench_sent_length + length > bench_room) return false;
     memcpy(bench_sent + bench_sent_length, bytes, length);
     bench_sent_length = (uint8_t)(bench_sent_length + length);
     return true;
@@ -65,7 +67,7 @@ void bench_boot(uint32_t boot, uint32_t now_ms) {
     ac_init(&bench_arm, &board, boot, now_ms);
 }
 
-/* Gives the length of the frame that it left in bench_sent. */
+/* Gives the length of what it left in bench_sent. */
 int bench_poll(uint32_t now_ms, const uint8_t *received, size_t length) {
     bench_sent_length = 0;
     ac_poll(&bench_arm, now_ms, received, length);

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from firmware_bridge.frames import FrameDecoder
+from firmware_bridge.testing.bench import Bench
 from firmware_bridge.testing.build import LIBRARY, build_bench, build_fuzzer
 from firmware_bridge.testing.soak import soak
 
@@ -44,6 +46,20 @@ def test_no_command_runs_twice_out_of_order_or_unreported(tmp_path, commands, da
 def test_the_audit_catches_a_planted_defect(tmp_path, right, wrong, fault):
     library = with_defect(tmp_path, "ac_arm.c", right, wrong)
     assert soak(build_bench(tmp_path, library), 1000, seed=1).faults[fault] > 0
+
+
+def test_frames_longer_than_an_arduinos_transmit_buffer_arrive_whole(tmp_path, events):
+    bench = Bench(build_bench(tmp_path), events.append)
+    bench.limit_transmitter(63)
+    pieces = []
+    bench.damage = lambda data, to_arm: data if to_arm else pieces.append(data) or data
+    bench.run(0.2)
+    bench.host.set_heat(7, 2, 180, light=True)
+    bench.run(1)
+    assert bench.host.state.heaters[7].degrees == 180
+    decoder = FrameDecoder()
+    assert min(map(len, decoder.feed(b"".join(pieces)))) > 63 >= max(map(len, pieces))
+    assert decoder.bad_frames == 0
 
 
 def test_rubbish_neither_crashes_nor_moves_it(tmp_path):

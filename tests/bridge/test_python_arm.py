@@ -223,8 +223,9 @@ def test_the_arm_in_the_docs_has_twenty_lines_and_obeys_the_console(file):
     assert re.search("at level 2\n.*motor on\n.*motor off\n.*at level 0\n", result.stderr, re.DOTALL)
 
 
-def test_the_arm_in_the_docs_passes_the_hardware_suite(file):
-    file.write_text(FROM_THE_DOCS)
+@pytest.mark.parametrize(("heaters", "passes"), [("heaters =", 19), ("_unused =", 13)])
+def test_the_arm_in_the_docs_passes_the_hardware_suite_with_or_without_heat(file, heaters, passes):
+    file.write_text(FROM_THE_DOCS.replace("heaters =", heaters))
     code = "import pytest, firmware_bridge.testing.plugin as p; p.WARNING_SECONDS = 0; exit(pytest.main())"
     suite = [
         sys.executable,
@@ -240,7 +241,7 @@ def test_the_arm_in_the_docs_passes_the_hardware_suite(file):
     ]
     result = subprocess.run(suite, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout
-    assert int(re.search(r"(\d+) passed", result.stdout)[1]) >= 18
+    assert int(re.search(r"(\d+) passed", result.stdout)[1]) >= passes
 
 
 def test_a_spoken_order_reaches_it_as_a_service(file, notes, tmp_path):

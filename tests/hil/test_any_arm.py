@@ -30,11 +30,19 @@ from firmware_bridge.testing.waiting import wait_until
 
 
 @pytest.fixture
-def cooking(link, events, light, stir):
-    """The heat is on, one motion runs and another waits. Gives those two."""
-    _, running, waiting = link.submit([light, stir, stir])
+def light(light, link):
+    if not link.arm.heaters:
+        pytest.skip("the arm has no heater")
+    return light
+
+
+@pytest.fixture
+def cooking(link, events, stir, request):
+    """The heat is on if it has any, one motion runs and another waits. Gives those two."""
+    lighting = [request.getfixturevalue("light")] if link.arm.heaters else []
+    *_, running, waiting = link.submit([*lighting, stir, stir])
     events.wait_for(Accepted, running)
-    wait_until(lambda: link.state.heat_on and link.state.moving, "motion and heat")
+    wait_until(lambda: link.state.heat_on == bool(lighting) and link.state.moving, "motion and heat")
     return running, waiting
 
 
@@ -45,12 +53,12 @@ def test_it_starts_still_and_says_what_it_is(link):
     assert not link.state.heat_on
 
 
-def test_commands_run_in_order_and_report_each_step(link, events, stir, light):
-    first, second = link.submit([replace(stir, duration_seconds=1), light])
+def test_commands_run_in_order_and_report_each_step(link, events, stir):
+    first, second = link.submit([replace(stir, duration_seconds=1)] * 2)
     events.outcome(second)
     steps = [(type(e), e.ticket) for e in events if isinstance(e, Sent | Accepted | Done)]
     assert steps == [(kind, ticket) for ticket in (first, second) for kind in (Sent, Accepted, Done)]
-    percents = [event.percent for event in events.of(Progress)]
+    percents = [event.percent for event in events.of(Progress, first)]
     assert percents
     assert percents == sorted(percents)
 
@@ -67,7 +75,7 @@ def test_stop_halts_motion_and_empties_the_queue_but_leaves_the_heat(link, event
     assert link.stop() == cooking
     assert events.wait_for(Stopped).interrupted == cooking
     assert [events.outcome(ticket).started for ticket in cooking] == [True, False]
-    assert (link.state.moving, link.state.heat_on) == (False, True)
+    assert (link.state.moving, link.state.heat_on) == (False, bool(link.arm.heaters))
     events.wait_for(Accepted, *link.submit([stir]))
 
 
@@ -77,6 +85,7 @@ def test_spegnere_overtakes(link, events, cooking, light):
     assert not events.of(Sent, cooking[1])
 
 
+@pytest.mark.usefixtures("light")
 def test_heat_is_set_by_number_beside_a_motion_and_through_a_stop(link, events, stir):
     events.wait_for(Accepted, link.send(stir))
     link.set_heat(0, 3, light=True)

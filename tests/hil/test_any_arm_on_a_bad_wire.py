@@ -22,6 +22,13 @@ def wire(port):
         yield wire
 
 
+@pytest.fixture
+def heater(wire):
+    if not wire.status().heaters:
+        pytest.skip("the arm has no heater")
+    return 0
+
+
 def heat_on(status):
     return any(heater.level for heater in status.read_heaters())
 
@@ -41,22 +48,22 @@ def test_stray_bytes_move_nothing(wire, stir):
     assert status.bad_frames >= 5
 
 
-def test_a_repeated_order_does_not_run_again(wire):
-    lighting = wire.heat(1, 0, 3)
+def test_a_repeated_order_does_not_run_again(wire, heater):
+    lighting = wire.heat(1, heater, 3)
     wire.send(lighting)
     assert heat_on(wire.status())
-    wire.send(wire.heat(2, 0, 0))
+    wire.send(wire.heat(2, heater, 0))
     wire.send(lighting)
     assert not heat_on(wire.status())
 
 
-def test_heat_that_it_cannot_give_as_asked_lights_nothing(wire):
+def test_heat_that_it_cannot_give_as_asked_lights_nothing(wire, heater):
     for number, change, reason in [
         (1, {"light": 0}, {Result.HEAT_IS_OFF}),
         (2, {"level": 4}, {Result.OUT_OF_RANGE}),
         (3, {"degrees": 60_000}, {Result.OUT_OF_RANGE, Result.CANNOT_MEASURE}),
     ]:
-        wire.send(replace(wire.heat(number, 0, 2), **change))
+        wire.send(replace(wire.heat(number, heater, 2), **change))
         status = wire.status()
         assert (status.instant_number, status.instant_result in reason, heat_on(status)) == (
             number,
