@@ -23,6 +23,7 @@ from pydantic import (
     model_validator,
 )
 
+from firmware_bridge.arm.process import is_arm_file
 from robot.errors import ConfigError
 from robot.paths import DEFAULT_CONFIG
 
@@ -113,6 +114,11 @@ class ModelsConfig(Section):
 
 class ArmConfig(Section):
     port: str
+
+    @field_validator("port")
+    @classmethod
+    def _locate_file(cls, port: str, info: ValidationInfo) -> str:
+        return str(_locate(Path(port), info)) if is_arm_file(port) else port
 
 
 class DialogueConfig(Section):
