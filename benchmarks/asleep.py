@@ -23,9 +23,9 @@ from robot.asr.store import open_recogniser
 from robot.audio.files import read_clip, read_clips
 from robot.audio.frames import RATE, Converter, Frame
 from robot.config import load_config
-from robot.dialogue.wake import without_name
 from robot.events import Event
 from robot.language.interpreter import Interpreter
+from robot.language.name import without_name
 from robot.voice.voice import SilentVoice
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 _MAX_VALUE_CHARACTERS = 400
-_SPEECH = frozenset({"text", "reading"})
+_SPEECH = frozenset({"text", "reading", "meaning"})
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,37 @@ class Event:
 
 
 @dataclass(frozen=True)
+class LitHeater:
+    heater: str
+    level: int
+    degrees: int | None
+    holds: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RunningTime:
+    name: str
+    seconds_left: float
+
+
+@dataclass(frozen=True)
+class Board:
+    """The heaters, the timers and what is planned."""
+
+    heat: tuple[LitHeater, ...] = ()
+    times: tuple[RunningTime, ...] = ()
+    plans: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Status:
     """How things stand at one moment."""
 
-    level_dbfs: float
-    speech: bool
     state: str
     arm: str
+    board: Board
+    level_dbfs: float = 0.0
+    speech: bool = False
 
 
 def _show(value: object) -> str:

@@ -6,6 +6,15 @@ from tests.rigs.virtual_microphone import VirtualMicrophone
 pytest_plugins = ["firmware_bridge.testing.plugin"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_state_folder(tmp_path_factory):
+    """No test meets the timers of a real kitchen."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("STATE_DIRECTORY", raising=False)
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture
 def rig_kind():
     return VirtualMicrophone

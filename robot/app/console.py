@@ -10,10 +10,10 @@ from firmware_bridge.codes import Kind
 from firmware_bridge.messages import Status
 from robot.app.arm import list_heaters, open_port
 from robot.config import Config
-from robot.dialogue.contents import Contents
-from robot.dialogue.kitchen import Kitchen
-from robot.dialogue.orders import NoMixture, for_the_arm
 from robot.errors import UserError
+from robot.kitchen.contents import Contents
+from robot.kitchen.inventory import Inventory
+from robot.kitchen.wire import NoMixture, for_the_arm
 from robot.language.notation import read_notation
 from robot.printable import printable
 
@@ -21,7 +21,7 @@ from robot.printable import printable
 class Console:
     def __init__(self, config: Config, show_frames: bool) -> None:
         self._config, self._show_frames = config, show_frames
-        self._contents = Contents(Kitchen(config.kitchen))
+        self._contents = Contents(Inventory(config.kitchen))
         self._start = time.monotonic()
         self._last_status: object = None
         self._last_quarter = 0, 0

@@ -10,10 +10,12 @@ from pathlib import Path
 from firmware_bridge.port import Port
 from robot.app.arm import open_port
 from robot.app.exchanges import Exchange
-from robot.app.loop import Loop, Sound, Stages
+from robot.app.hearing import Sound
+from robot.app.loop import Loop, Stages
 from robot.app.notify import Systemd
 from robot.app.output import JsonLines, Log, Output
 from robot.app.recorder import Recorder
+from robot.app.timer_file import TimerFile
 from robot.asr import store
 from robot.audio.files import read_frames
 from robot.audio.microphone import Microphone
@@ -74,7 +76,11 @@ class Session:
             output.refresh(status)
             systemd.refresh(status, loop.hearing)
 
-        loop = Loop(self.config, stages, output.show, self.always_listen or bool(self.recording), on_exchange)
+        attentive, timers = (
+            self.always_listen or bool(self.recording),
+            None if self.recording else TimerFile("run"),
+        )
+        loop = Loop(self.config, stages, output.show, attentive, on_exchange, timers)
         # The voice, the microphone and the link have threads of their own. None may die unnoticed.
         hook, threading.excepthook = (
             threading.excepthook,

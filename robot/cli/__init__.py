@@ -24,6 +24,7 @@ def cli() -> None:
 for command in (
     assistant.demo,
     assistant.run,
+    assistant.chat,
     language.parse,
     language.transcribe,
     language.evaluate,

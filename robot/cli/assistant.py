@@ -1,4 +1,4 @@
-"""`run` and `demo`: the whole loop."""
+"""`run`, `chat` and `demo`: the assistant, spoken to and typed to."""
 
 from pathlib import Path
 
@@ -29,6 +29,22 @@ def run(
     from robot.config import load_config
 
     Session(load_config(config_file).with_port(port), recording, realtime, always_listen, as_json).run()
+
+
+@click.command()
+@config_option
+@port_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event and each line.")
+def chat(config_file: Path | None, port: str | None, as_json: bool) -> None:
+    """The conversation, typed.
+
+    From a pipe, with the simulated arm, time stands still: `@ 90` lets 90 seconds pass, `@` lets the arm
+    finish, and `---` starts again with an empty kitchen.
+    """
+    from robot.app.chat import run_chat
+    from robot.config import load_config
+
+    run_chat(load_config(config_file).with_port(port), as_json)
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""`parse`, `transcribe` and `evaluate`: the stages by themselves, with no arm."""
+"""`parse`, `transcribe` and `evaluate`: the stages by themselves, with no real arm."""
 
 import json
 import sys
@@ -54,14 +54,24 @@ def transcribe(config_file: Path | None, files: tuple[Path, ...]) -> None:
 @config_option
 @click.argument("path", type=PATH)
 @click.option("--sugar", is_flag=True, help="Forgive the spellings of the SUGAR labels.")
+@click.option("--script", is_flag=True, help="Take it for cooking scripts, though it lists only motions.")
 @click.option("--errors", is_flag=True, help="List the misses.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def evaluate(config_file: Path | None, path: Path, sugar: bool, errors: bool, as_json: bool) -> None:
-    """Score a labelled file, or a SUGAR corpus folder from its recordings."""
+def evaluate(
+    config_file: Path | None, path: Path, sugar: bool, script: bool, errors: bool, as_json: bool
+) -> None:
+    """Score cooking scripts, a labelled file, or a SUGAR corpus folder from its recordings."""
     from robot.app.reader import Reader
     from robot.config import load_config
-    from robot.evaluation import printing, running
+    from robot.evaluation import cooking, printing, running, scripts
+    from robot.language.interpreter import Interpreter
 
-    reader = Reader(load_config(config_file))
+    config = load_config(config_file)
+    if script or (path.is_file() and scripts.is_a_script(path)):
+        read, interpreter = scripts.read_scripts(path), Interpreter(config)
+        scores = [cooking.play_script(config, interpreter, lines) for lines in read]
+        click.echo(printable(printing.format_scripts(scores, errors, as_json)))
+        return
+    reader = Reader(config)
     result = running.evaluate(path, reader, reader.transcribe, sugar)
     click.echo(printable(printing.format_result(result, errors, as_json)))

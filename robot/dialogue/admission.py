@@ -17,7 +17,7 @@ _MAX_OVERLAPS = 3  # in a row that it reacts to
 
 class Admission:
     def __init__(self) -> None:
-        self.stops_s: deque[float] = deque(maxlen=16)  # where the utterances that stopped the arm began
+        self.stops_s: deque[float] = deque(maxlen=16)  # where those in which a stop was spotted began
         self._lead_in_s = -math.inf, -math.inf  # the start and end of the last half sentence
         self._overlaps = 0
 
@@ -32,7 +32,6 @@ class Admission:
 
         if meaning.cry == "certain" or (meaning.cry and (spotted or now.kitchen.busy)):
             if not spotted:
-                self.stops_s.append(speech.start_s)
                 stopping.halt(now)
             stopping.pause(now, lambda: _cool(now, speech))
             return None

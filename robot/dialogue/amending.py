@@ -102,7 +102,9 @@ def _complete(question: Question, reply: Reply, inventory: Inventory) -> Draft |
     if slot in AMOUNT_READERS:
         if not reply.amount or reply.things or not (value := in_slot(slot, reply.amount, None)):
             return None
-        guessed = slot == "duration" and reply.amount.unit != "s"  # "Dieci" is surely minutes, but was not said.
+        guessed = (
+            slot == "duration" and reply.amount.unit != "s"
+        )  # "Dieci" is surely minutes, but was not said.
         return replace(_set(draft, index, slot, value), unsure=draft.unsure or guessed)
     if not reply.things:
         return None
@@ -114,7 +116,9 @@ def _complete(question: Question, reply: Reply, inventory: Inventory) -> Draft |
         return None
     if slot == "place":
         asked = draft.commands[index]
-        alike = [i for i, c in enumerate(draft.commands) if (c.action, c.place) == (asked.action, asked.place)]
+        alike = [
+            i for i, c in enumerate(draft.commands) if (c.action, c.place) == (asked.action, asked.place)
+        ]
         return _move(draft, alike, reply.things, inventory)
     return _set(draft, index, slot, Phrase(reply.things))
 
@@ -148,7 +152,9 @@ def in_slot(slot: str, said: Amount, old: Amount | None) -> Amount | None:
 
 
 def _correct_thing(draft: Draft, reply: Reply, announced: bool, inventory: Inventory) -> Draft | None:
-    if not reply.things or not (announced or (reply.slot == "place" and _holds_food(reply.things[0], inventory))):
+    if not reply.things or not (
+        announced or (reply.slot == "place" and _holds_food(reply.things[0], inventory))
+    ):
         return None
     slots = ["object"] if reply.amount else [reply.slot] if reply.slot else THING_SLOTS[:2]
     spots = [(i, slot) for i, c in enumerate(draft.commands) for slot in slots if getattr(c, slot)]
@@ -186,11 +192,15 @@ def _correct_amount(draft: Draft, said: Amount, announced: bool) -> Draft | None
     if timed and not spots and "duration" in slots:  # "fra dieci minuti spegni", "no, venti"
         index, when = timed[0]
         time = in_slot("duration", said, Amount(when.seconds, "s"))
-        order = replace(draft.orders[index], when=replace(when, seconds=(time and time.value) or when.seconds))
+        order = replace(
+            draft.orders[index], when=replace(when, seconds=(time and time.value) or when.seconds)
+        )
         return replace(draft.with_order(index, order), unsure=not announced)
     if not spots and not announced:
         return None
-    options = [(i, slot, getattr(draft.commands[i], slot)) for i, slot in spots] or [(0, _slot_of(said), None)]
+    options = [(i, slot, getattr(draft.commands[i], slot)) for i, slot in spots] or [
+        (0, _slot_of(said), None)
+    ]
 
     def distance(option: tuple[int, str, Amount | None]) -> float:
         old, new = option[2], in_slot(option[1], said, option[2])

@@ -9,11 +9,18 @@ def board(now: Situation, now_s: float) -> Board:
     kitchen = now.kitchen
     stove = kitchen.stove
     heat = [
-        LitHeater(heater.name, heater.shown.level, heater.shown.degrees, tuple(stove.holds(heater, kitchen.contents)))
+        LitHeater(
+            heater.name,
+            heater.shown.level,
+            heater.shown.degrees,
+            tuple(stove.holds(heater, kitchen.contents)),
+        )
         for heater in sorted(stove.heaters, key=lambda heater: heater.index)
         if heater.shown
     ]
-    times = [RunningTime(describing.time_name(wait), (wait.ends_s or 0) - now_s) for wait in kitchen.agenda.times()]
+    times = [
+        RunningTime(describing.time_name(wait), (wait.ends_s or 0) - now_s) for wait in kitchen.agenda.times()
+    ]
     plans = [
         f"{text} (in sospeso)" if plan.suspended else text
         for plan in kitchen.agenda.plans

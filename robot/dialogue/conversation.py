@@ -1,4 +1,4 @@
-"""Takes one input at a time, with the time, and gives the effects. It never waits, and never reads a clock."""
+"""Takes one input at a time, with the time, and gives the effects. It never waits or reads a clock."""
 
 import math
 
@@ -9,7 +9,17 @@ from robot.dialogue.admission import Admission
 from robot.dialogue.asking import Asking
 from robot.dialogue.board import board
 from robot.dialogue.effects import Decided, Effect, Outbox
-from robot.dialogue.inputs import Continued, Input, Kept, MicrophoneChanged, Missed, NotTaken, Speech, Spoken, StopSpotted
+from robot.dialogue.inputs import (
+    Continued,
+    Input,
+    Kept,
+    MicrophoneChanged,
+    Missed,
+    NotTaken,
+    Speech,
+    Spoken,
+    StopSpotted,
+)
 from robot.dialogue.situation import Situation, Turn
 from robot.dialogue.states import Machine, State
 from robot.dialogue.taking_back import Checkpoint
@@ -52,6 +62,22 @@ class Conversation:
     @property
     def due_s(self) -> float:
         return min(self.situation.kitchen.due_s, self.situation.asking.expires_s, self._idle_s)
+
+    @property
+    def busy(self) -> bool:
+        """The arm is moving, or something is ready to start."""
+        return self.situation.kitchen.busy
+
+    @property
+    def awaits_the_arm(self) -> bool:
+        kitchen = self.situation.kitchen
+        return bool(kitchen.moving) or kitchen.heat.is_unconfirmed()
+
+    def has_time_to_run_out(self, any_time: bool) -> bool:
+        """Unless `any_time`, only a wait or a cooking time with steps behind it, and no question open."""
+        plans = [plan for plan in self.situation.kitchen.agenda.plans if not (plan.suspended or plan.repeat)]
+        timed = [plan for plan in plans if isinstance(plan.steps[0], Wait)]
+        return bool(timed) if any_time else not self.asked and any(not p.later and p.steps[1:] for p in timed)
 
     @property
     def history(self) -> History:
@@ -117,7 +143,7 @@ class Conversation:
     def _hear(self, speech: Speech) -> None:
         now, self._apologised = self.situation, False
         turn, self._next_turn = self._next_turn, Turn()
-        turn.number, turn.called = now.turn.number + 1, speech.called
+        turn.number, turn.called = now.turn.number + 2, speech.called
         now.turn, during_question = turn, now.asking.question is not None
         self._checkpoint = Checkpoint(now, speech.meaning.signal == "yes")
         was_awake, first = self.state != "asleep", len(now.out.effects)
@@ -166,8 +192,9 @@ class Conversation:
         now = self.situation
         if now.asking.question:
             now.machine.fire("it asks")
-        elif now.machine.fire("question closed") and not now.kitchen.busy:
-            if any(not plan.waiting for plan in now.kitchen.agenda.suspended()):
+        elif now.machine.fire("question closed"):
+            interrupted = any(not plan.waiting for plan in now.kitchen.agenda.suspended())
+            if interrupted and not now.kitchen.busy:
                 now.machine.fire("a stop")
         now.machine.fire("work begins" if now.kitchen.busy else "work is done")
 

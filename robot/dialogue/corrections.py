@@ -18,7 +18,12 @@ from robot.language.commands import Command, Phrase
 from robot.language.meaning import After, Afterwards, During, Instead, Order, Reply, Upon, When
 
 FRESH_SECONDS = 120.0  # after this, "no, tre" is more likely talk
-_REPEATABLE = (Effect.TAKES, Effect.SETS_DOWN, Effect.WORKS_IN, Effect.WASHES)  # doing it again spoils nothing
+_REPEATABLE = (
+    Effect.TAKES,
+    Effect.SETS_DOWN,
+    Effect.WORKS_IN,
+    Effect.WASHES,
+)  # doing it again spoils nothing
 
 
 def by_reply(now: Situation, reply: Reply) -> bool:
@@ -84,11 +89,16 @@ def _timer(now: Situation, last: LastOrder, reply: Reply) -> bool:
     wait = last.steps[0]
     assert isinstance(wait, Wait)
     time = reply.amount and amending.in_slot("duration", reply.amount, Amount(wait.seconds, "s"))
-    if not (seconds := reply.delay_seconds or (time and time.value)) or wait not in now.kitchen.agenda.times():
+    if (
+        not (seconds := reply.delay_seconds or (time and time.value))
+        or wait not in now.kitchen.agenda.times()
+    ):
         return False
     if reply.hedged or _is_stale(now, last):
         prompt = f"Porto {describing.time_name(wait)} a {describing.in_digits(seconds)}?"
-        ordering.ask(now, Question(Draft(), prompt, then=lambda _: timers.change(now, wait, seconds - wait.seconds)))
+        ordering.ask(
+            now, Question(Draft(), prompt, then=lambda _: timers.change(now, wait, seconds - wait.seconds))
+        )
     else:
         timers.change(now, wait, seconds - wait.seconds)
     return True
@@ -112,17 +122,24 @@ def _revise(now: Situation, last: LastOrder, new: Draft, confirmed: bool = False
         now.out.say(phrases.CANNOT_UNDO)
     elif move in pending and move and move.begun:
         _replace(now, last, replace(revised, unsure=True, preface=phrases.HALF_DONE), index)
-    elif move and move.done and move not in pending and not _changes_only_the_rest(last, order, index, pending):
+    elif (
+        move and move.done and move not in pending and not _changes_only_the_rest(last, order, index, pending)
+    ):
         _after_the_motion(now, last, revised, index)
     elif not confirmed and (new.unsure or order_doubts(order, now.config.limits)):
         prompt = phrases.sentence(_in_full(order), "?")
-        ordering.ask(now, Question(Draft(), prompt, hazardous=new.hazardous, then=lambda _: _revise(now, last, new, True)))
+        ordering.ask(
+            now,
+            Question(Draft(), prompt, hazardous=new.hazardous, then=lambda _: _revise(now, last, new, True)),
+        )
     elif pending and not any(step.begun for step in (*pending, *([heat] if heat else []))):
         _replace(now, last, replace(revised, unsure=False), index, confirmed)
     elif not _adjust(now, last, revised, index, heat, pending):
         if heat and heat.was_cold and heat.change.lights and heat.heaters[0].setting:
             now.kitchen.switch_off(heat.heaters[0])
-            now.out.say(phrases.sentence(f"spengo {describing.heater_names(heat.heaters, now.kitchen.stove)}"))
+            now.out.say(
+                phrases.sentence(f"spengo {describing.heater_names(heat.heaters, now.kitchen.stove)}")
+            )
         ordering.advance(now, Draft(orders=(order,), unsure=not confirmed))
 
 
@@ -142,7 +159,9 @@ def _changes_only_the_rest(last: LastOrder, order: Order, index: int, pending: S
 
 def _replace(now: Situation, last: LastOrder, new: Draft, index: int, confirmed: bool = False) -> None:
     """Takes back the rest of that order's plan, and orders it anew for the same moment."""
-    plan = next(plan for plan in _plans_of(now, last) if any(s.index == index and s.order for s in plan.steps))
+    plan = next(
+        plan for plan in _plans_of(now, last) if any(s.index == index and s.order for s in plan.steps)
+    )
     head = plan.steps[0]
     goes_on = head.begun and head.index < index
     taken = [step for step in plan.steps if not (goes_on and step.index == head.index)]
@@ -158,8 +177,8 @@ def _replace(now: Situation, last: LastOrder, new: Draft, index: int, confirmed:
 
 def _same_moment(now: Situation, head: Step, goes_on: bool) -> When | None:
     match head:
-        case Wait(kind="delay", ends_s=float(ends_s) | int(ends_s)):
-            return After(max(ends_s - now.now_s, 1))
+        case Wait(kind="delay") if head.ends_s is not None:
+            return After(max(head.ends_s - now.now_s, 1))
         case Wait() if goes_on:
             return During(1, head.name)
         case Mark():
@@ -180,7 +199,9 @@ def _after_the_motion(now: Situation, last: LastOrder, new: Draft, index: int) -
                 given = last.given_before + before.value if slot == "quantity" else 0
                 ordering.advance(now, replace(new, orders=(more,), given_before=given))
             elif slot == "quantity" and old.command.row.effect is Effect.PUTS and old.command.object:
-                given = say_dose(replace(before, value=before.value + last.given_before), old.command.object.names[0])
+                given = say_dose(
+                    replace(before, value=before.value + last.given_before), old.command.object.names[0]
+                )
                 now.out.say(f"Ho già messo {given}, e non posso tornare indietro.")
             else:
                 now.out.say(phrases.CANNOT_UNDO)
@@ -214,7 +235,9 @@ def _adjust(
             return True
         level = heat_level(" ".join(command.manner.names)) if command.manner else None
         change = Change(Effect.SWITCHES_ON, level, degrees)
-        step = Heat(heaters=(heater,), change=change, order=_with(order, duration=None), utterance=now.turn.number)
+        step = Heat(
+            heaters=(heater,), change=change, order=_with(order, duration=None), utterance=now.turn.number
+        )
         step.ordered_s = now.now_s
         now.out.say(phrases.sentence(describing.heat(replace(step, order=None), now.kitchen.stove)))
         now.kitchen.agenda.add(Plan([step]), now.now_s)

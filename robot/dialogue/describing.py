@@ -45,7 +45,9 @@ def _object(command: Command) -> str:
     if command.property:
         return _joined(_things(command.property), _things(thing, "di"))
     # One kneads or fries what is in a vessel, and covers or heats the vessel itself.
-    within = command.action in ("mescolare", "impastare", "cuocere") and not command.lemma.endswith("scaldare")
+    within = command.action in ("mescolare", "impastare", "cuocere") and not command.lemma.endswith(
+        "scaldare"
+    )
     return _things(thing, "in" if thing and within and all(map(is_vessel, thing.names)) else "")
 
 
@@ -53,16 +55,22 @@ def _place(command: Command) -> str:
     if command.place is None or contains(command.verb, command.place.names[0]):
         return ""
     preposition = command.row.slots.preposition
-    return _things(command.place, "su" if preposition == "in" and is_surface(command.place.names[0]) else preposition)
+    return _things(
+        command.place, "su" if preposition == "in" and is_surface(command.place.names[0]) else preposition
+    )
 
 
 def _for(duration: Amount | None) -> str:
-    return f"per {duration.unit if duration.value is None else say_duration(duration.value)}" if duration else ""
+    return (
+        f"per {duration.unit if duration.value is None else say_duration(duration.value)}" if duration else ""
+    )
 
 
 def command_in_full(command: Command) -> str:
     """ "verso 30 grammi di latte nella ciotola"."""
     verb, thing = first_person(command.lemma), _object(command)
+    if command.action == "scoprire" and command.tool:
+        return _joined("tolgo", _things(command.tool), _things(command.object, "da"))
     if command.row.effect is Effect.WAITS:
         parts = [f"lascio riposare {thing}" if thing else verb, _place(command)]
     elif takes_place(command.lemma) and command.place:
@@ -71,13 +79,14 @@ def command_in_full(command: Command) -> str:
     else:
         parts = [verb, thing, _place(command)]
     manners = map(say_manner, command.manner.names if command.manner else ())
-    degrees = command.temperature and f"a {command.temperature}"
+    degrees = f"a {command.temperature}" if command.temperature else ""
     return _joined(*parts, _things(command.tool, "con"), *manners, degrees, _for(command.duration))
 
 
 def ask_for(command: Command, slot: str, several: bool) -> str:
     """With several commands in the utterance, it also says which is meant."""
     verb = first_person(command.row.verbs[0] if takes_place(command.lemma) else command.lemma)
+    verb = "lascio riposare" if command.row.effect is Effect.WAITS and command.object else verb
     if slot == "object":
         return f"Che cosa {verb}?"
     return _joined(_ASKING_FOR[slot], *((verb, _things(command.object)) if several else ())) + "?"
@@ -123,7 +132,15 @@ def heat(step: Heat, stove: Stove, heaters: Sequence[Heater] = ()) -> str:
     elif heaters and heaters[0].setting.degrees and not (change.lights or change.level):
         how = setting(heaters[0], change.applied(heaters[0], heaters[0].setting)) if not step.begun else ""
     # "Alzo" would sound like "alt" to the stop spotter.
-    verb = "abbasso" if change.lowers else "riaccendo" if change.as_before else "accendo" if change.lights else "aumento"
+    verb = (
+        "abbasso"
+        if change.lowers
+        else "riaccendo"
+        if change.as_before
+        else "accendo"
+        if change.lights
+        else "aumento"
+    )
     verb = "regolo" if change.lights and heaters[0].setting and how and not step.begun else verb
     return _joined(verb, what, how, _for(command.duration if command else None))
 
@@ -151,7 +168,9 @@ def task(step: Step, stove: Stove) -> str:
 def command_task(command: Command) -> str:
     if command.row.effect is Effect.WAITS:
         return command.lemma
-    return _joined(command.row.verbs[0] if takes_place(command.lemma) else command.lemma, _things(command.object))
+    return _joined(
+        command.row.verbs[0] if takes_place(command.lemma) else command.lemma, _things(command.object)
+    )
 
 
 def to(tasks: Sequence[str]) -> str:
@@ -182,7 +201,13 @@ def _gate(step: Step, plan: Plan, now_s: float) -> str:
         case Wait() if step.seconds and (step.ends_s is not None or not step.rings):
             return f"fra {in_digits(step.seconds if step.ends_s is None else step.ends_s - now_s)}"
         case Mark():
-            return "quando suona" if step.share == 1 else "a metà del tempo" if step.share == 0.5 else "più tardi"
+            return (
+                "quando suona"
+                if step.share == 1
+                else "a metà del tempo"
+                if step.share == 0.5
+                else "più tardi"
+            )
         case Cue():
             return f"quando {step.condition}" if step.condition else "al tuo via"
     return ""

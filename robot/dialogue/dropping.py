@@ -16,7 +16,9 @@ def drop_the_last(now: Situation) -> None:
     kitchen, last = now.kitchen, now.last
     plans = [plan for plan in kitchen.agenda.plans if last and plan.steps[-1].utterance == last.utterance]
     if not (last and plans):
-        now.out.say(phrases.ALREADY_DONE if last and any(step.done for step in last.steps) else phrases.DROPPED)
+        now.out.say(
+            phrases.ALREADY_DONE if last and any(step.done for step in last.steps) else phrases.DROPPED
+        )
         return
     # A cooking time goes with the flame that was lit for it.
     timed = {step.heater for plan in plans for step in plan.steps if isinstance(step, Wait) and step.begun}
@@ -67,10 +69,16 @@ def _is_meant(now: Situation, step: Step, drop: Drop) -> bool:
         return True
     # With its verb, it may be named by where it is: "non girare più il sugo", "non spegnere il forno".
     stove = now.kitchen.stove
-    heaters = step.heaters if isinstance(step, Heat) else (step.at,) if step.at else ()
+    heaters = (
+        step.heaters if isinstance(step, Heat) else [step.at] if isinstance(step, Move) and step.at else []
+    )
     source = {"oven": stove.ovens, "hob": stove.burners}.get(heat_source(drop.name) or "", [])
     there = [stove.named(drop.name), stove.under(drop.name, now.kitchen.contents), *source]
-    return bool(drop.verb) and command.row.effect is not Effect.PUTS and any(heater in there for heater in heaters)
+    return (
+        bool(drop.verb)
+        and command.row.effect is not Effect.PUTS
+        and any(heater in there for heater in heaters)
+    )
 
 
 def _take_back(now: Situation, found: Sequence[tuple[Plan, list[Step]]]) -> None:

@@ -85,4 +85,15 @@ class Tick:
     """Only time has passed."""
 
 
-Input = Speech | Continued | StopSpotted | Missed | MicrophoneChanged | Spoken | NotTaken | Kept | Tick | LinkEvent
+Input = (
+    Speech
+    | Continued
+    | StopSpotted
+    | Missed
+    | MicrophoneChanged
+    | Spoken
+    | NotTaken
+    | Kept
+    | Tick
+    | LinkEvent
+)

@@ -13,7 +13,9 @@ class Memory:
 
     def history(self, pending: Draft | None = None) -> History:
         """A draft under question counts for now, so that "no, mettilo in padella" can refer to it."""
-        return remember(self.turns, pending.text, pending.commands) if pending and pending.text else self.turns
+        return (
+            remember(self.turns, pending.text, pending.commands) if pending and pending.text else self.turns
+        )
 
     def keep(self, draft: Draft) -> None:
         self.turns = self.history(draft)

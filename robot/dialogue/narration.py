@@ -47,7 +47,9 @@ def tell(now: Situation, news: News) -> None:
             say(sentence(f"ti ricordo che {describing.heater_is(heater, stove, 'acces')}"))
         case CannotLower(step):
             now.out.report("failed", command=_notation(step), reason="fault")
-            say(f"Non riesco {describing.to([describing.task(step, stove)])}. Premi il pulsante di emergenza.")
+            say(
+                f"Non riesco {describing.to([describing.task(step, stove)])}. Premi il pulsante di emergenza."
+            )
 
 
 def _notation(step: Step) -> str:
@@ -67,9 +69,13 @@ def _progressed(now: Situation, news: Progressed) -> None:
     step, how, cause = news.step, news.how, news.cause
     if not step.order:
         return
-    reason = cause.name.lower() if isinstance(cause, Result) else cause.value if cause else "the cook took it back"
+    reason = (
+        cause.name.lower() if isinstance(cause, Result) else cause.value if cause else "the cook took it back"
+    )
     if not (isinstance(step, Heat) and step.implied):
-        now.out.report(how, command=_notation(step), **({} if how in ("sent", "done") else {"reason": reason}))
+        now.out.report(
+            how, command=_notation(step), **({} if how in ("sent", "done") else {"reason": reason})
+        )
     task = describing.task(step, now.kitchen.stove)
     if how == "failed" or (how == "cancelled" and not step.begun):
         now.memory.retract(step.order.command)

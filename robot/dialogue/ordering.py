@@ -7,7 +7,7 @@ from firmware_bridge import Cause
 from firmware_bridge.actions import Effect
 from robot.dialogue import describing, phrases, questions
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.situation import LastOrder, Situation
+from robot.dialogue.situation import LastOrder, Situation, Turn
 from robot.kitchen.heaters import Change
 from robot.kitchen.planning import Impossible, Proposal
 from robot.kitchen.steps import Cue, Heat, Move, acts, lowers, raises
@@ -19,11 +19,19 @@ JUST_ENDED_SECONDS = 300.0
 
 def take(now: Situation, draft: Draft) -> None:
     """Less heat that waits for nothing is done before anything is asked."""
+    *others, final = draft.orders
+    if others and final.command.row.effect is Effect.WAITS and not final.command.duration:
+        draft = replace(draft, orders=tuple(others))  # "…e lasciala raffreddare" needs nothing of the arm.
     at_once = [] if draft.led_in else _less_heat_at_once(draft.orders)
     rest = tuple(order for index, order in enumerate(draft.orders) if index not in at_once)
     if at_once:
         orders = tuple(draft.orders[index] for index in at_once)
-        advance(now, replace(draft, orders=orders, text="" if rest else draft.text, unused=() if rest else draft.unused))
+        advance(
+            now,
+            replace(
+                draft, orders=orders, text="" if rest else draft.text, unused=() if rest else draft.unused
+            ),
+        )
     if rest:
         advance(now, replace(draft, orders=rest))
 
@@ -34,7 +42,9 @@ def _less_heat_at_once(orders: Sequence[Order]) -> list[int]:
     lit: set[str] = set()
     for index, order in enumerate(orders):
         command = order.command
-        passes = not lit or (command.object and not command.object.implied and lit.isdisjoint(command.things()))
+        passes = not lit or (
+            command.object and not command.object.implied and lit.isdisjoint(command.things())
+        )
         if order.when or command.duration:
             break
         if order.lowers_heat and passes:
@@ -72,8 +82,11 @@ def ask(now: Situation, question: Question) -> None:
 def abandon_question(now: Situation) -> None:
     draft = now.asking.draft
     now.asking.close()
-    if draft:
+    if draft:  # That is no doing of the utterance in hand, and nothing that a second thought is about.
+        turn, last = now.turn, now.last
+        now.turn = Turn(turn.number - 1, accepted=turn.accepted)
         keep_less_heat(now, draft)
+        now.turn, now.last = turn, last
 
 
 def keep_less_heat(now: Situation, draft: Draft) -> None:
@@ -134,7 +147,9 @@ def _acknowledgement(now: Situation, proposal: Proposal) -> str:
     heaters = [(step, heater) for step in heats for heater in step.heaters]
     if len(heats) == len(proposal.steps) and not any(step.change.lights for step in heats):
         if not any(heater.setting or now.kitchen.agenda.will_light(heater) for _, heater in heaters):
-            still = [describing.heater_is(heater, proposal.stove, "ancora acces") for heater in proposal.stove.lit]
+            still = [
+                describing.heater_is(heater, proposal.stove, "ancora acces") for heater in proposal.stove.lit
+            ]
             return " ".join(["È già spento.", *map(phrases.sentence, still)])
         if all(h.setting and step.change.applied(h, h.setting) == h.setting for step, h in heaters):
             heater = heaters[0][1]
@@ -150,5 +165,7 @@ def _notes(now: Situation, proposal: Proposal) -> list[str]:
     relit = {heater for step in steps if isinstance(step, Heat) and raises(step) for heater in step.heaters}
     filled = [s.at for s in steps if isinstance(s, Move) and s.at and s.command.action.effect is Effect.PUTS]
     just_off = [h for h in filled if h not in relit and now.now_s - h.time_ended_s < JUST_ENDED_SECONDS]
-    notes = [phrases.sentence(describing.heater_is(heater, proposal.stove, "spent")) for heater in just_off[:1]]
+    notes = [
+        phrases.sentence(describing.heater_is(heater, proposal.stove, "spent")) for heater in just_off[:1]
+    ]
     return notes + [phrases.TELL_ME_WHEN] * any(isinstance(step, Cue) for step in steps)

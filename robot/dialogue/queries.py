@@ -53,7 +53,11 @@ def _activity(now: Situation, _: str) -> str:
     kitchen = now.kitchen
     plans = kitchen.agenda.plans
     going = [*kitchen.agenda.queue(), *(plan for plan in plans if plan.waiting and not plan.suspended)]
-    told = [sentence(text) for p in going[:_MAX_TOLD] if (text := describing.plan_in_full(p, kitchen.stove, now.now_s))]
+    told = [
+        sentence(text)
+        for p in going[:_MAX_TOLD]
+        if (text := describing.plan_in_full(p, kitchen.stove, now.now_s))
+    ]
     told += [_time(now, "")] if kitchen.agenda.times() else []
     told += [phrases.SOMETHING_SUSPENDED] if kitchen.agenda.suspended() else []
     return " ".join([*(told or [phrases.NOTHING_TO_DO]), *([_heat(now, "")] if kitchen.stove.lit else [])])
@@ -74,7 +78,11 @@ def _contents(now: Situation, name: str) -> str:
     if vessel is None:
         return ""
     inside = contents.inside(vessel.name)
-    return phrases.contents(vessel.name, inside) if inside or not name or kitchen.inventory.is_vessel(vessel.name) else ""
+    return (
+        phrases.contents(vessel.name, inside)
+        if inside or not name or kitchen.inventory.is_vessel(vessel.name)
+        else ""
+    )
 
 
 def _added(now: Situation, name: str) -> str:
@@ -84,7 +92,11 @@ def _added(now: Situation, name: str) -> str:
     contents = now.kitchen.contents
     name = now.kitchen.inventory.thing(name, "object").name
     vessels = contents.holding(name)
-    sure = [v for v in vessels if any(is_called(food, name) and whole for food, whole in contents.vessels[v].items())]
+    sure = [
+        v
+        for v in vessels
+        if any(is_called(food, name) and whole for food, whole in contents.vessels[v].items())
+    ]
     if sure or vessels:
         where = listing([definite(vessel.name, "in") for vessel in sure or vessels])
         return f"{'Ho già messo' if sure else 'Avevo cominciato a mettere'} {definite(name)} {where}."
@@ -94,7 +106,11 @@ def _added(now: Situation, name: str) -> str:
 def _heat(now: Situation, name: str) -> str:
     stove = now.kitchen.stove
     one = stove.named(name) or stove.under(name, now.kitchen.contents) if name else None
-    meant = [one] if one else {"oven": stove.ovens, "hob": stove.burners}.get(heat_source(name) or "", stove.heaters)
+    meant = (
+        [one]
+        if one
+        else {"oven": stove.ovens, "hob": stove.burners}.get(heat_source(name) or "", stove.heaters)
+    )
     told = [
         f"{describing.heater_is(heater, stove, 'acces')} {describing.setting(heater, heater.setting)}".strip()
         for heater in meant

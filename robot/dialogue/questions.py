@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from firmware_bridge.actions import Effect, Hazard
 from robot.config import LimitsConfig
 from robot.dialogue import describing, phrases
+from robot.italian.manners import heat_level
+from robot.italian.verbs import says_switch_on
 from robot.kitchen.inventory import Inventory
 from robot.kitchen.planning import Proposal
 from robot.kitchen.steps import Heat, Move, Plan, Step, Wait, is_gate, raises
@@ -68,7 +70,9 @@ def incomplete(draft: Draft, inventory: Inventory) -> Question | None:
     for index, command in orders:
         for slot, name in names(command):
             if (match := inventory.find(name, slot)).thing is None:
-                return Question(draft, phrases.ask_which(name, match.options), index, slot, name, match.options)
+                return Question(
+                    draft, phrases.ask_which(name, match.options), index, slot, name, match.options
+                )
     return None
 
 
@@ -98,15 +102,22 @@ def read_back(draft: Draft, proposal: Proposal, limits: LimitsConfig) -> Questio
 
 
 def order_doubts(order: Order, limits: LimitsConfig) -> list[Doubt]:
+    command = order.command
     # The agenda turns up only what stands on a lit heater, and relights only what was lit.
     settled = {"implied_heat"} if order.as_before or order.command.row.effect is Effect.TURNS_UP else set()
+    level = command.manner and heat_level(" ".join(command.manner.names))
+    settled |= (
+        {"implied_heat"} if level and says_switch_on(command.verb) else set()
+    )  # "accendi a fiamma media"
     settled |= {"temperature"} if order.relative or order.lowers_heat else set()
     return [doubt for doubt in command_doubts(order.command, limits) if doubt not in settled]
 
 
 def _is_a_later_hazard(plan: Plan) -> bool:
     """Heat or a blade that would come when the cook no longer expects it."""
-    gates = [i for i, s in enumerate(plan.steps) if is_gate(s) and not (isinstance(s, Wait) and not s.seconds)]
+    gates = [
+        i for i, s in enumerate(plan.steps) if is_gate(s) and not (isinstance(s, Wait) and not s.seconds)
+    ]
     return bool(gates) and any(map(_heats_or_cuts, plan.steps[gates[0] :]))
 
 
@@ -114,6 +125,11 @@ def _heats_or_cuts(step: Step) -> bool:
     if isinstance(step, Move):
         return step.command.action.hazard is Hazard.BLADE or step.command.action.effect is Effect.SWITCHES_ON
     # "Cuoci nove minuti da quando bolle" only starts a time.
-    return isinstance(step, Heat) and raises(step) and not all(
-        heater.setting and step.change.applied(heater, heater.setting) == heater.setting for heater in step.heaters
+    return (
+        isinstance(step, Heat)
+        and raises(step)
+        and not all(
+            heater.setting and step.change.applied(heater, heater.setting) == heater.setting
+            for heater in step.heaters
+        )
     )

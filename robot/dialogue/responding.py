@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from robot.dialogue import amending, corrections, describing, dropping, ordering, phrases, queries, stopping, timers
+from robot.dialogue import (
+    amending,
+    corrections,
+    describing,
+    dropping,
+    ordering,
+    phrases,
+    queries,
+    stopping,
+    timers,
+)
 from robot.dialogue.effects import Ignored
 from robot.dialogue.inputs import Speech
 from robot.dialogue.questions import Draft, Question
@@ -65,7 +75,11 @@ def _order_instead_of_answer(now: Situation, speech: Speech) -> None:
     if replaced and not speech.meaning.instead:
         now.memory.keep(replaced)  # The cook goes on as if it had been done.
         # Unless the new order lights something too, the cook may count on an oven that was never lit.
-        lost = [order.command for order in replaced.orders if order.command.action in HEAT_ACTIONS and not order.lowers_heat]
+        lost = [
+            order.command
+            for order in replaced.orders
+            if order.command.action in HEAT_ACTIONS and not order.lowers_heat
+        ]
         if lost and not any(command.action in HEAT_ACTIONS for command in commands):
             now.out.say(f"Rinuncio {describing.to([*map(describing.command_task, lost)])}.")
     # With neither a verb nor a thing of its own, it was more likely a reply that could not be read.
@@ -78,7 +92,9 @@ def _take_reply(now: Situation, speech: Speech) -> bool:
     assert reply
     heard_well = speech.confidence >= now.config.dialogue.answer_confidence
     if not question:
-        return corrections.by_reply(now, replace(reply, hedged=reply.hedged or not heard_well or now.turn.doubted))
+        return corrections.by_reply(
+            now, replace(reply, hedged=reply.hedged or not heard_well or now.turn.doubted)
+        )
     if not now.asking.was_audible(speech.last_audible):
         return False
     if question.then:
@@ -89,7 +105,9 @@ def _take_reply(now: Situation, speech: Speech) -> bool:
             question.then(chosen)
         return bool(chosen) or (reply.corrects and not question.options and corrections.by_reply(now, reply))
     strict = bool(speech.meaning.orders) or speech.meaning.signal not in (None, "decline")
-    draft = amending.answer(question, reply, now.kitchen.inventory, lambda name: _is_familiar(now, name), strict)
+    draft = amending.answer(
+        question, reply, now.kitchen.inventory, lambda name: _is_familiar(now, name), strict
+    )
     if draft:
         now.asking.close()
         # Some of it may be in already, and that warning holds for any dose.
@@ -155,7 +173,9 @@ def _drop(now: Situation, drop: Drop) -> bool:
     elif not (found := dropping.named_steps(now, drop)) and drop.verb:
         return False  # "non salare" may be said to anyone
     else:
-        running = any(step in now.kitchen.moving and not plan.repeat for plan, steps in found for step in steps)
+        running = any(
+            step in now.kitchen.moving and not plan.repeat for plan, steps in found for step in steps
+        )
         dropping.drop_named(now, drop)
         if running:  # What was to follow may count on it.
             stopping.pause(now)
@@ -178,7 +198,11 @@ def _pass_over(now: Situation, speech: Speech) -> Ignored:
         now.out.say(phrases.STILL_WORKING if now.kitchen.busy else phrases.DROPPED)
     elif speech.called:
         now.asking.apologise()
-    elif reason == "talk" and not now.asking.question and speech.confidence >= now.config.dialogue.answer_confidence:
+    elif (
+        reason == "talk"
+        and not now.asking.question
+        and speech.confidence >= now.config.dialogue.answer_confidence
+    ):
         now.memory.keep(Draft(speech.text))  # "La panna è in frigo", then "prendila".
     return "talk"
 

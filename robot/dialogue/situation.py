@@ -32,7 +32,7 @@ class LastOrder:
 class Turn:
     """The utterance in hand."""
 
-    number: int = 0
+    number: int = 0  # even; the one before it goes to the less heat of a question that it drops
     called: bool = False
     unsure: bool = False  # nothing moves or heats without a read-back
     doubted: bool = False  # its first part began to add something, or said yes, and was taken back

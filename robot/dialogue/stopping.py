@@ -31,7 +31,11 @@ def pause(now: Situation, meanwhile: Callable[[], object] = bool, aloud: bool = 
     meanwhile()  # less heat, before it tells what is still lit
     kitchen.advance()
     if aloud and (news or planned):
-        parts = (phrases.PAUSED, planned and phrases.PLANS_SUSPENDED, kitchen.stove.lit and phrases.HEAT_STAYS)
+        parts = (
+            phrases.PAUSED,
+            planned and phrases.PLANS_SUSPENDED,
+            kitchen.stove.lit and phrases.HEAT_STAYS,
+        )
         now.out.say(" ".join(part for part in parts if part))
 
 
@@ -74,7 +78,7 @@ def _go_on(now: Situation) -> None:
     now.machine.fire("an order, or riprendi")
     now.turn.accepted += commands
     now.turn.carried_out = True
-    now.turn.undo.append(lambda: (halt(now), pause(now, aloud=False)))
+    now.turn.undo += [lambda: pause(now, aloud=False), lambda: halt(now)]  # done last to first
 
 
 def again(now: Situation, speech: Speech) -> None:
@@ -87,7 +91,11 @@ def again(now: Situation, speech: Speech) -> None:
     command, effect = step.order.command, step.order.command.row.effect
     dose = command.quantity
     measured = dose.value is not None if dose else effect is Effect.PUTS
-    heats = effect in (Effect.COOKS, Effect.SWITCHES_ON) or bool(command.duration and not isinstance(step, Move))
+    heats = effect in (Effect.COOKS, Effect.SWITCHES_ON) or bool(
+        command.duration and not isinstance(step, Move)
+    )
     # The gate judged the word, not what it would redo.
-    unsure = now.turn.unsure or measured or heats or bool(command.row.hazard and not speech.meaning.sure_of_hazard)
+    unsure = (
+        now.turn.unsure or measured or heats or bool(command.row.hazard and not speech.meaning.sure_of_hazard)
+    )
     ordering.advance(now, Draft(orders=(replace(step.order, when=None),), unsure=unsure))

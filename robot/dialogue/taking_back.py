@@ -51,7 +51,9 @@ class Checkpoint:
                 heater.time_ended_s = self._ended_s[heater]
             elif heater.setting:
                 change = Change(Effect.TURNS_DOWN, before.level, before.degrees)
-                kitchen.agenda.add(Plan([Heat(heaters=(heater,), change=change, ordered_s=now.now_s)]), now.now_s)
+                kitchen.agenda.add(
+                    Plan([Heat(heaters=(heater,), change=change, ordered_s=now.now_s)]), now.now_s
+                )
         kitchen.stove.loads = self._loads
         if "stop" not in turn.accepted:
             now.out.effects += map(Hush, self._sentences)

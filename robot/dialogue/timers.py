@@ -83,7 +83,9 @@ def _run_again(now: Situation, old: Wait, seconds: float, sure: bool) -> None:
     if not (heater and old.order):
         return set_timer(now, Timer(seconds, old.name))
     order = replace(old.order, when=None, command=replace(old.order.command, duration=Amount(seconds, "s")))
-    wait = Wait(kind="cooking", seconds=seconds, name=old.name, heater=heater, order=order, utterance=now.turn.number)
+    wait = Wait(
+        kind="cooking", seconds=seconds, name=old.name, heater=heater, order=order, utterance=now.turn.number
+    )
     change = Change(Effect.SWITCHES_ON, as_before=True)
     heat = Heat(heaters=(heater,), change=change, order=order, utterance=wait.utterance, ordered_s=now.now_s)
     what = describing.heat(replace(heat, order=None), kitchen.stove) + f" per {say_duration(seconds)}"
@@ -91,7 +93,9 @@ def _run_again(now: Situation, old: Wait, seconds: float, sure: bool) -> None:
         now.out.say(phrases.REFUSALS[kitchen.obstacle or "too long on the heat"])
     elif not (sure and (heater.setting or now.now_s - heater.time_ended_s < JUST_ENDED_SECONDS)):
         prompt = phrases.sentence(what, "?")
-        ordering.ask(now, Question(Draft(), prompt, hazardous=True, then=lambda _: _relight(now, heat, wait, what)))
+        ordering.ask(
+            now, Question(Draft(), prompt, hazardous=True, then=lambda _: _relight(now, heat, wait, what))
+        )
     else:
         _relight(now, heat, wait, what)
     return None
@@ -123,8 +127,7 @@ def _cancel(now: Situation, wait: Wait) -> None:
     if not now.kitchen.agenda.plan_of(wait):
         now.out.say(phrases.NO_TIMERS)
         return
-    stays = wait.heater and phrases.sentence(describing.heater_is(wait.heater, now.kitchen.stove, "ancora acces"))
-    now.out.say(" ".join(filter(None, [f"Annullo {describing.time_name(wait)}.", stays])))
+    now.out.say(f"Annullo {describing.time_name(wait)}." + f" {phrases.HEAT_STAYS}" * bool(wait.heater))
     now.kitchen.cancel_time(wait)
     now.turn.carried_out = True
 
@@ -141,7 +144,9 @@ def _choose(now: Situation, name: str, waits: Sequence[Wait], then: Callable[[Wa
     else:
         labels = {_label(wait, waits): wait for wait in waits[:4]}
         prompt = f"Intendi {listing(list(labels), 'o')}?"
-        question = Question(Draft(), prompt, slot="object", options=tuple(labels), then=lambda label: then(labels[label]))
+        question = Question(
+            Draft(), prompt, slot="object", options=tuple(labels), then=lambda label: then(labels[label])
+        )
         ordering.ask(now, question)
 
 
@@ -158,15 +163,27 @@ def held(now: Situation) -> list[tuple[Plan, Cue]]:
 def release(now: Situation, word: Release) -> bool:
     """False if it is only talk, with nothing held."""
     conditions = list(dict.fromkeys(cue.condition for _, cue in held(now)))
-    fitting = [c for c in conditions if word.condition and (has_words(c, word.condition) or has_words(word.condition, c))]
+    fitting = [
+        c
+        for c in conditions
+        if word.condition and (has_words(c, word.condition) or has_words(word.condition, c))
+    ]
     options = {f"quando {condition or 'me lo dici'}": condition for condition in fitting or conditions}
     if len(options) > 1:
         prompt = f"Intendi {listing(list(options)[:4], 'o')}?"
-        question = Question(Draft(), prompt, slot="object", options=tuple(options), then=lambda label: _release(now, options[label], True))
+        question = Question(
+            Draft(),
+            prompt,
+            slot="object",
+            options=tuple(options),
+            then=lambda label: _release(now, options[label], True),
+        )
         ordering.ask(now, question)
     elif options:
         [condition] = options.values()
-        _release(now, condition, sure=not now.turn.unsure and bool(fitting or not (word.condition and condition)))
+        _release(
+            now, condition, sure=not now.turn.unsure and bool(fitting or not (word.condition and condition))
+        )
     return bool(options)
 
 

@@ -2,13 +2,14 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from robot.evaluation.cooking import LineScore, metrics
 from robot.evaluation.official import official_totals
 from robot.evaluation.running import Outcome, Result
 
@@ -20,6 +21,19 @@ def format_result(result: Result, errors: bool = False, as_json: bool = False) -
     if as_json:
         return json.dumps(_as_object(result, errors), ensure_ascii=False)
     return "\n".join(_as_lines(result, errors))
+
+
+def format_scripts(
+    scripts: Sequence[Sequence[LineScore]], errors: bool = False, as_json: bool = False
+) -> str:
+    misses = [score for script in scripts for score in script if errors and score.miss]
+    if as_json:
+        listed = [
+            {"line": s.line.number, "utterance": s.line.text, "kind": s.miss, "seen": s.seen} for s in misses
+        ]
+        return json.dumps(metrics(scripts) | ({"misses": listed} if errors else {}), ensure_ascii=False)
+    lines = [f"line {s.line.number}, {s.miss}: {s.line.text}\n  {' '.join(s.seen) or '-'}\n" for s in misses]
+    return "\n".join([*lines, *_table([("all", metrics(scripts))])])
 
 
 def _fields(outcome: Outcome) -> dict[str, str | None]:

@@ -8,7 +8,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from robot.kitchen.heaters import Heater
-from robot.kitchen.steps import Cue, Heat, Mark, Move, Plan, Step, Wait, acts, is_gate, is_promise, lowers, raises
+from robot.kitchen.steps import (
+    Cue,
+    Heat,
+    Mark,
+    Move,
+    Plan,
+    Step,
+    Wait,
+    acts,
+    is_gate,
+    is_promise,
+    lowers,
+    raises,
+)
 
 MAX_STEPS = 64
 LOWERING_RESERVE = 16  # a full agenda must not refuse "spegni fra dieci minuti"
@@ -51,7 +64,10 @@ class Agenda:
     def will_switch_off(self, heater: Heater) -> bool:
         """At a known time."""
         return any(wait.heater is heater for wait in self.times()) or any(
-            isinstance(s, Heat) and heater in s.heaters and s.promised_s and not s.change.applied(heater, heater.setting)
+            isinstance(s, Heat)
+            and heater in s.heaters
+            and s.promised_s
+            and not s.change.applied(heater, heater.setting)
             for s in self.steps()
         )
 
@@ -94,7 +110,9 @@ class Agenda:
         """Gives the steps that now wait for "riprendi". Its running time and its promises go on."""
         head = plan.steps[0]
         held = [step for step in plan.steps if acts(step)]
-        if plan.suspended or not (held or (isinstance(head, Wait) and head.kind == "wait" and not plan.waiting)):
+        if plan.suspended or not (
+            held or (isinstance(head, Wait) and head.kind == "wait" and not plan.waiting)
+        ):
             return []
         if going_on := _going_on(plan.steps):
             self.add(Plan(going_on, plan.later), now_s)

@@ -34,8 +34,8 @@ class HeatControl:
         if [h.spec for h in sorted(self.stove.heaters, key=lambda heater: heater.index)] != list(specs):
             self.stove.heaters, self.stove.loads = declared_heaters(specs, self._names), {}
 
-    def is_unconfirmed(self, utterance: int) -> bool:
-        return any(heat.utterance == utterance for heat in self._unconfirmed)
+    def is_unconfirmed(self, utterance: int | None = None) -> bool:
+        return any(utterance in (None, heat.utterance) for heat in self._unconfirmed)
 
     def apply(self, heat: Heat, now_s: float) -> None:
         heat.begun, heat.was_cold = True, not any(heater.setting for heater in heat.heaters)

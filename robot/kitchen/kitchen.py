@@ -112,7 +112,9 @@ class Kitchen:
 
     def switch_off(self, heater: Heater, utterance: int = 0) -> None:
         """With an utterance it is the cook's order, which earlier ones must not undo."""
-        self._apply(Heat(heaters=(heater,), change=OFF, ordered_s=self.now_s, utterance=utterance, at_once=True))
+        self._apply(
+            Heat(heaters=(heater,), change=OFF, ordered_s=self.now_s, utterance=utterance, at_once=True)
+        )
 
     def cancel_time(self, wait: Wait) -> None:
         """What was to follow is given up, but for its less heat, which keeps its time."""
@@ -200,7 +202,9 @@ class Kitchen:
         names += _things(heat.command) if heat.command else []
         return any(
             move.command.action.effect in MOVES_FOOD
-            and (move.at in heat.heaters or any(same_name(a, b) for a in _things(move.command) for b in names))
+            and (
+                move.at in heat.heaters or any(same_name(a, b) for a in _things(move.command) for b in names)
+            )
             for move in self._moves_ahead(plan)
         )
 
@@ -404,7 +408,9 @@ class Kitchen:
 
     def _load(self, heater: Heater, command: bridge.Command) -> None:
         """What goes into the oven. A burner was given its vessel when the order came."""
-        for thing in command.objects if heater.is_oven and command.action.effect is not Effect.SWITCHES_ON else ():
+        for thing in (
+            command.objects if heater.is_oven and command.action.effect is not Effect.SWITCHES_ON else ()
+        ):
             load = self.contents.holder(thing).name
             for burner in self.stove.burners:
                 if load in self.stove.loads.get(burner, ()):

@@ -89,14 +89,24 @@ class Proposal:
         origin, now_s = self._origin | {"order": None}, self._kitchen.now_s
         match when:
             case After(seconds):
-                return Plan([Wait(kind="delay", seconds=_checked(seconds), ends_s=now_s + seconds, **origin)], True)
+                return Plan(
+                    [Wait(kind="delay", seconds=_checked(seconds), ends_s=now_s + seconds, **origin)], True
+                )
             case Every(seconds, bound):
-                if _checked(seconds) < MIN_REPEAT_SECONDS or (bound is not None and _checked(bound) < seconds):
+                if _checked(seconds) < MIN_REPEAT_SECONDS or (
+                    bound is not None and _checked(bound) < seconds
+                ):
                     raise Impossible("bad time")
-                repeat = Repeat((), seconds, now_s + seconds, now_s + (bound or LAPSE_SECONDS), bool(bound), None)
-                return Plan([Wait(kind="delay", seconds=seconds, ends_s=repeat.next_s, **origin)], True, repeat)
+                repeat = Repeat(
+                    (), seconds, now_s + seconds, now_s + (bound or LAPSE_SECONDS), bool(bound), None
+                )
+                return Plan(
+                    [Wait(kind="delay", seconds=seconds, ends_s=repeat.next_s, **origin)], True, repeat
+                )
             case During(share, name):
-                return Plan([Mark(wait=self._running_time(name), share=min(max(share, 0), 1), **origin)], True)
+                return Plan(
+                    [Mark(wait=self._running_time(name), share=min(max(share, 0), 1), **origin)], True
+                )
             case Upon(condition):
                 return Plan([Cue(condition=condition, lapses_s=now_s + LAPSE_SECONDS, **origin)], True)
             case Afterwards():
@@ -132,7 +142,9 @@ class Proposal:
         effect, seconds = command.action.effect, command.duration_seconds
         name = next((thing.name for thing in command.objects if not is_appliance(thing.name)), "")
         if effect is Effect.WAITS:
-            plan.steps.append(Wait(kind="wait", seconds=seconds or 0, name=name, takes_turn=True, **self._origin))
+            plan.steps.append(
+                Wait(kind="wait", seconds=seconds or 0, name=name, takes_turn=True, **self._origin)
+            )
             return
         heat = self._heat(order, command, waits=bool(plan.steps)) if effect in _HEAT_EFFECTS else None
         heater = heat.heaters[0] if heat and heat.heaters and heat.change != OFF else None
@@ -172,7 +184,9 @@ class Proposal:
         action, arm = command.action, self._kitchen.arm
         if arm and action not in arm.own_actions:
             raise Impossible("cannot", action.verbs[0])
-        move = Move(command=replace(command, duration_seconds=None) if action.slots.rests else command, **self._origin)
+        move = Move(
+            command=replace(command, duration_seconds=None) if action.slots.rests else command, **self._origin
+        )
         switches_off = action.effect is Effect.SWITCHES_OFF
         move.instant = switches_off and bool(arm and action in arm.instant_actions)
         move.urgent = switches_off or action is Action.TOGLIERE
@@ -183,13 +197,19 @@ class Proposal:
             if move.at is None and self.stove.burners and "oven" not in _sources(command):
                 raise Impossible("no burner free")
         else:
-            things = things[:1] if action.effect in (Effect.PUTS, Effect.SETS_DOWN) and command.places else things
-            move.at = next(filter(None, (self.stove.under(thing.name, self.contents) for thing in things)), None)
+            things = (
+                things[:1] if action.effect in (Effect.PUTS, Effect.SETS_DOWN) and command.places else things
+            )
+            move.at = next(
+                filter(None, (self.stove.under(thing.name, self.contents) for thing in things)), None
+            )
         if move.at:
             self.stove.work_at(move.at)
         return move
 
-    def _leaving_the_hob(self, command: bridge.Command, target: Heater | None, move: Move | None = None) -> list[Heat]:
+    def _leaving_the_hob(
+        self, command: bridge.Command, target: Heater | None, move: Move | None = None
+    ) -> list[Heat]:
         """A pan that is taken off, or put elsewhere, leaves no flame behind."""
         action, sources = command.action, _sources(command)
         pans = [thing.name for thing in command.objects if self.contents.inventory.is_vessel(thing.name)]
@@ -200,9 +220,12 @@ class Proposal:
             found = (self.stove.under(thing.name, self.contents) for thing in command.objects)
             unknown = [h for h in self.stove.burners if h in self._lit and not (pans and self._has_a_pan(h))]
             left = next(filter(None, (*found, *unknown)), None)
-        elif action.effect is Effect.COOKS and not (target and target.is_oven):
-            return []
-        elif action is not Action.TOGLIERE and action.effect not in (Effect.SETS_DOWN, Effect.COOKS):
+        elif (
+            action.effect is Effect.COOKS
+            and not (target and target.is_oven)
+            or action is not Action.TOGLIERE
+            and action.effect not in (Effect.SETS_DOWN, Effect.COOKS)
+        ):
             return []
         if left is None or (left is target and action is not Action.TOGLIERE):
             return []
@@ -261,7 +284,9 @@ class Proposal:
         elif not (order.as_before and not said):
             cold = []
         degrees = command.temperature_celsius is not None
-        if heater := next(iter(cold), None) or self.stove.to_light(things, self.contents, self._in_use(), degrees):
+        if heater := next(iter(cold), None) or self.stove.to_light(
+            things, self.contents, self._in_use(), degrees
+        ):
             return heater
         if "oven" in _sources(command) or not self.stove.burners:
             wanted = "forno" if "oven" in _sources(command) else "fuoco"
@@ -269,7 +294,12 @@ class Proposal:
         raise Impossible("no burner free")
 
     def _lighting(
-        self, order: Order, command: bridge.Command, heater: Heater, implied: bool = False, guessed: bool = False
+        self,
+        order: Order,
+        command: bridge.Command,
+        heater: Heater,
+        implied: bool = False,
+        guessed: bool = False,
     ) -> Heat:
         degrees, most = command.temperature_celsius, heater.spec.max_degrees
         if degrees is not None and not 0 < degrees <= (most or 0):
@@ -280,8 +310,11 @@ class Proposal:
             own = any(is_called(loads[0], thing.name) for thing in command.objects)
             command = replace(command, places=()) if own or not is_pan(loads[0]) else command
         # "Sciogli il lievito nell'acqua" names neither a pan nor a flame.
-        guessed |= heater not in self._lit and not _sources(command) and not self._has_a_pan(heater) and any(
-            is_food(place.name) for place in command.places
+        guessed |= (
+            heater not in self._lit
+            and not _sources(command)
+            and not self._has_a_pan(heater)
+            and any(is_food(place.name) for place in command.places)
         )
         self._lit.add(heater)
         self.stove.work_at(heater)
@@ -296,14 +329,22 @@ class Proposal:
         most = heaters[0].spec.max_degrees if heaters else None
         # Nothing is turned up to less than it has, so that number was a difference.
         up = effect is Effect.TURNS_UP
-        guessed = bool(degrees and now and not order.relative and degrees < (now if up else _LOWEST_SET_POINT))
+        guessed = bool(
+            degrees and now and not order.relative and degrees < (now if up else _LOWEST_SET_POINT)
+        )
         relative = order.relative or guessed
         if up and degrees and degrees + ((now or 0) if relative else 0) > (most or 0):
             raise Impossible("too hot" if most else "no thermostat")
         for heater in heaters:
             self.stove.work_at(heater)
         change = Change(effect, heat_level(command.manner), degrees and abs(degrees), relative)
-        return Heat(heaters=heaters, change=change, renews=self._by_name and up, guessed=guessed and up, **self._origin)
+        return Heat(
+            heaters=heaters,
+            change=change,
+            renews=self._by_name and up,
+            guessed=guessed and up,
+            **self._origin,
+        )
 
     def _meant(self, order: Order, names: Sequence[str], waits: bool) -> tuple[Heater, ...]:
         """In doubt every burner goes off, and the one worked at last goes up or down."""
@@ -352,7 +393,9 @@ def times_called(name: str, waits: Sequence[Wait], kitchen: Kitchen) -> list[Wai
 
 
 def _sources(command: bridge.Command) -> set[str]:
-    things = (*command.places, *command.objects) if command.action.effect is Effect.SWITCHES_ON else command.places
+    things = (
+        (*command.places, *command.objects) if command.action.effect is Effect.SWITCHES_ON else command.places
+    )
     sources = {heat_source(thing.name) for thing in things} | {"oven" if oven_in_verb(command.verb) else None}
     return {source for source in sources if source}
 

@@ -83,7 +83,7 @@ class Stove:
     def to_light(
         self, things: Sequence[Thing], contents: Contents, in_use: Collection[Heater], degrees: bool
     ) -> Heater | None:
-        """For these things, places first. What is on no heater yet gets a burner, unless it is for the oven."""
+        """For these things, places first. What is on no heater yet gets a burner, or the oven."""
         sources = {heat_source(thing.name) for thing in things}
         loads = [thing for thing in things if not (heat_source(thing.name) or self.named(thing.name))]
         vessels = [thing for thing in loads if contents.inventory.is_vessel(thing.name)]

@@ -59,7 +59,9 @@ class Interpreter:
         self._parser = Parser(config.models.parser)
         self._gate = Gate()
 
-    def understand(self, transcript: Transcript, history: History, asked: Asked | None = None) -> Understanding:
+    def understand(
+        self, transcript: Transcript, history: History, asked: Asked | None = None
+    ) -> Understanding:
         def reread(text: str) -> Understanding:
             return self._judge(Transcript(text, transcript.confidence), history)
 

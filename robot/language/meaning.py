@@ -69,7 +69,9 @@ class Order:
         if not (self.fahrenheit and degrees):
             return self
         celsius = round((degrees - (0 if self.relative else 32)) / 1.8)
-        return replace(self, command=replace(self.command, temperature=Amount(celsius, "gradi")), fahrenheit=False)
+        return replace(
+            self, command=replace(self.command, temperature=Amount(celsius, "gradi")), fahrenheit=False
+        )
 
 
 @dataclass(frozen=True)

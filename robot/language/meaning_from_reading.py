@@ -46,7 +46,9 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     return _with_cry(meaning, words, reading.control == "stop", reread)
 
 
-def _intents(heard: Understanding, words: Sequence[str], asked: Asked | None, reread: Reread) -> Iterator[Intent]:
+def _intents(
+    heard: Understanding, words: Sequence[str], asked: Asked | None, reread: Reread
+) -> Iterator[Intent]:
     commands, signal = heard.accepted.commands, _SIGNALS.get(heard.accepted.control)
     if says_burning(words):
         yield Signal("burning")
@@ -78,7 +80,9 @@ def _order(command: Command) -> Order:
         first, *rest = split_words(str(getattr(command, slot) or "-"))
         if first in ("tra", "fra") and (seconds := read_duration(rest).value):
             return Order(replace(command, **{slot: None}), After(seconds))  # type: ignore[arg-type]
-    return Order(command, as_before=command.row.effect is Effect.SWITCHES_ON and command.lemma == "riaccendere")
+    return Order(
+        command, as_before=command.row.effect is Effect.SWITCHES_ON and command.lemma == "riaccendere"
+    )
 
 
 def _forbidden(words: Sequence[str], reread: Reread) -> Iterator[Drop]:
@@ -97,7 +101,11 @@ def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread
     certain = read_as_stop or (find_cry(words, moving=False) and not meaning.orders)
     meaning = replace(meaning, cry="certain" if certain else "possible")
     rest = without_cries(words)
-    if any(order.lowers_heat for order in meaning.orders) or not without_marks(rest) or len(rest) == len(words):
+    if (
+        any(order.lowers_heat for order in meaning.orders)
+        or not without_marks(rest)
+        or len(rest) == len(words)
+    ):
         return meaning
     orders = map(_order, reread(" ".join(rest)).accepted.commands)
     return replace(meaning, intents=(*(order for order in orders if order.lowers_heat), *meaning.intents))

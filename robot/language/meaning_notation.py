@@ -85,7 +85,7 @@ def _read_item(item: str) -> Any:
     flags = {token[1] for token in before if token[2] is None}
     if unknown := flags - {field.name for field in fields(Order) if field.kw_only}:
         raise UserError(f"a command cannot be {min(unknown)!r}")
-    return Order(read_notation(last[0]).commands[0], *timings, **dict.fromkeys(flags, True))
+    return Order(read_notation(last[0]).commands[0], next(iter(timings), None), **dict.fromkeys(flags, True))
 
 
 def _read_call(token: re.Match[str]) -> Any:

@@ -99,7 +99,9 @@ def _read_arguments(words: Words, asked: Asked) -> Reply | None:
     if not (things := _read_things(words)):
         return None
     if len(things) == 1 and heat_level(things[0]) and (is_flame_size(things[0]) or " " not in things[0]):
-        return Reply(manner=things[0]) if words[0] in forms("a") or is_flame_size(things[0]) else Reply(things)
+        return (
+            Reply(manner=things[0]) if words[0] in forms("a") or is_flame_size(things[0]) else Reply(things)
+        )
     slot = "place" if words[0] in _PLACE else "tool" if words[0] in _WITH else ""
     return Reply(things, slot, marked=bool(slot) or words[0] in _DETERMINERS, source=words[0] in _FROM)
 

@@ -1,11 +1,12 @@
 """What was made of an utterance, and whether to act on it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal, Protocol
 
 from robot.language.commands import Reading
 from robot.language.history import History
 from robot.language.meaning import Asked, Meaning
+from robot.language.meaning_notation import write_meaning
 from robot.language.transcript import Transcript
 
 # "garbled" is speech that may have been an order but cannot be read: the cook is asked to say it again.
@@ -21,7 +22,7 @@ class Understanding:
     verdict: Verdict
     doubts: tuple[Doubt, ...] = ()
     confidence: float = 1.0  # the gate's: that the reading is what the cook meant
-    meaning: Meaning = Meaning()  # all that the conversation is told
+    meaning: Meaning = field(default_factory=Meaning)  # all that the conversation is told
 
     @property
     def accepted(self) -> Reading:
@@ -46,9 +47,12 @@ class Understanding:
             "doubts": self.doubts,
             "commands": commands,
             "control": self.reading.control,
+            "meaning": write_meaning(self.meaning),
             "left_out": [asdict(part) for part in self.reading.left_out],
         }
 
 
 class Understander(Protocol):
-    def understand(self, transcript: Transcript, history: History, asked: Asked | None = None) -> Understanding: ...
+    def understand(
+        self, transcript: Transcript, history: History, asked: Asked | None = None
+    ) -> Understanding: ...

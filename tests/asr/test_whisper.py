@@ -16,10 +16,10 @@ from robot.asr.mel import log_mel
 from robot.asr.whisper.recogniser import WhisperRecogniser
 from robot.audio.frames import RATE, to_float32, to_int16
 from robot.config import load_config
-from robot.dialogue.wake import without_name
 from robot.errors import UserError
 from robot.italian.words import join_words, split_words
 from robot.language.kitchen_model import KitchenModel
+from robot.language.name import without_name
 from robot.paths import SHIPPED_MODELS
 from robot.training.speech.acoustics import kitchen_noise
 from robot.voice.synthesis import espeak

@@ -1,7 +1,7 @@
 import pytest
+from robot.dialogue.nouns import is_vessel
 
 from firmware_bridge import Action, Result, Thing
-from robot.dialogue.nouns import is_vessel
 from robot.errors import UserError
 
 KITCHEN = """

@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import uuid
 from pathlib import Path
@@ -59,6 +60,8 @@ class Service:
         self.lines, self.errors, self.notices = [], [], []
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self._ended = False
+        self._state = tempfile.TemporaryDirectory()  # so that no run takes up another's timers
+        env = {"STATE_DIRECTORY": self._state.name, **env}
         if systemd:
             name = f"aiutocuoco-test-{uuid.uuid4()}"
             self._socket.bind(f"\0{name}")
@@ -88,6 +91,7 @@ class Service:
         self.process.kill()
         self.finish()
         self._socket.close()
+        self._state.cleanup()
         print(*self.lines, *self.errors, sep="\n")
 
     def finish(self):

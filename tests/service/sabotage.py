@@ -15,13 +15,13 @@ from robot.dialogue import Conversation
 target, fault = sys.argv.pop(1), sys.argv.pop(1)
 owner, _, name = target.rpartition(".")
 moving = threading.Event()
-arm_event, healthy = Conversation.arm_event, getattr(pkgutil.resolve_name(owner), name)
+handle, healthy = Conversation.handle, getattr(pkgutil.resolve_name(owner), name)
 
 
-def watch(self, event):
-    arm_event(self, event)
-    if isinstance(event, Accepted):
+def watch(self, item, now_s):
+    if isinstance(item, Accepted):
         moving.set()
+    return handle(self, item, now_s)
 
 
 def broken(*arguments):
@@ -34,6 +34,6 @@ def broken(*arguments):
     return threading.Event().wait()
 
 
-Conversation.arm_event = watch
+Conversation.handle = watch
 setattr(pkgutil.resolve_name(owner), name, broken)
 main()

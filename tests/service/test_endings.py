@@ -35,11 +35,11 @@ def test_a_signal_mid_motion(arm, orders, number, status):
     ("method", "fault", "cause"),
     [
         (RECOGNISER, "raises", "unexpected RuntimeError at sabotage.py"),
-        ("robot.dialogue.work:Work.follow", "raises", "planted fault"),
+        ("robot.kitchen.kitchen:Kitchen.follow", "raises", "planted fault"),
         ("firmware_bridge.host:Host.tick", "raises", "planted fault|the link to the arm has stopped"),
         (RECOGNISER, "hangs", "recognition has hung"),
         (SEGMENTER, "hangs", "listening has hung"),
-        ("robot.dialogue:Conversation.hear", "hangs", "the conversation has hung"),
+        ("robot.dialogue.admission:Admission.admit", "hangs", "the conversation has hung"),
     ],
 )
 def test_a_stage_that_raises_or_hangs(arm, orders, method, fault, cause):

@@ -80,7 +80,9 @@ def test_what_was_carried_out_or_called_is_recorded(by_default):
 def test_the_log_has_those_words_and_the_kinds_of_the_rest(by_default):
     service, _ = by_default
     assert service.count("heard='Metti la padella sul fornello.' decided='mettere(padella, fornello)'")
-    assert service.count("said='Metto la padella.'") and service.count("heard='Robot, quando bolle")
+    assert service.count("said='Metto la padella sul fornello.'") and service.count(
+        "heard='Robot, quando bolle"
+    )
     assert service.count("sent='aggiungere(10000 g, farina, pentola)'")
     assert service.count("utterance decided='stop'") and service.count("order' said='question' sent='-'") >= 3
 

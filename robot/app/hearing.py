@@ -1,0 +1,113 @@
+"""From the microphone to a transcript: one thread cuts the audio and spots a stop, and one recognises."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from robot.app.exchanges import Exchange
+from robot.app.listener import Heard
+from robot.app.live import LiveAssistant
+from robot.asr.engine import Recogniser
+from robot.asr.stop_word import StopSpotter
+from robot.asr.transcriber import Recognised, Transcriber
+from robot.audio.frames import FRAME_SECONDS, Frame
+from robot.audio.microphone import STALE_SECONDS, MicrophoneBack, MicrophoneLost
+from robot.audio.segmenter import Audio, Pause, Segmenter, Utterance
+from robot.audio.segmenter import Event as SpeechEvent
+from robot.config import SegmenterConfig
+from robot.dialogue.inputs import Flaw, Missed
+from robot.events import Event
+
+Sound = Frame | MicrophoneLost | MicrophoneBack
+_GATHER_SECONDS = 0.08
+
+
+class Hearing:
+    def __init__(
+        self,
+        config: SegmenterConfig,
+        recogniser: Recogniser,
+        assistant: LiveAssistant,
+        emit: Callable[[Event], None],
+        on_exchange: Callable[[Exchange], None],
+    ) -> None:
+        self._config, self._recogniser, self._assistant = config, recogniser, assistant
+        self._emit, self._on_exchange, self._clock = emit, on_exchange, assistant.clock
+        self.segmenter = Segmenter(config)
+        self._spotter = StopSpotter()
+        self.transcriber = Transcriber(recogniser, self._recognised, self._unfinished)
+        self.listening_since: float | None = None
+        self._frame_at = time.monotonic()
+        self._paused_on: Utterance | None = None
+        self._overruns = 0
+        self._closed = False
+
+    @property
+    def has_audio(self) -> bool:
+        return time.monotonic() - self._frame_at < STALE_SECONDS
+
+    def close(self) -> None:
+        self._closed = True
+        self.transcriber.close()
+
+    def listen(self, sounds: Iterable[Sound], catch_up: Callable[[], None] | None) -> None:
+        """With `catch_up`, the sounds are not live, and each utterance is carried out before more is read."""
+        for sound in sounds if catch_up else self._in_bursts(sounds):
+            if self._closed:
+                return
+            if isinstance(sound, Frame):
+                self._clock.reached(sound.time_s + FRAME_SECONDS)
+                if sound.lost_seconds and self.has_audio:  # A longer loss has been reported as such.
+                    self._overruns += 1
+                    self._emit(Event("overrun", self._clock(), {"count": self._overruns}))
+                self._frame_at = self.listening_since = time.monotonic()
+                for event in self.segmenter.push(sound):
+                    self._speech(event)
+                    if catch_up and not isinstance(event, Audio):
+                        self.listening_since = None
+                        self.transcriber.wait_idle()
+                        catch_up()
+                self.listening_since = None
+            else:
+                for event in self.segmenter.flush(gap=True):
+                    self._speech(event)
+                self._assistant.set_hearing(isinstance(sound, MicrophoneBack))
+        for event in self.segmenter.flush():
+            self._speech(event)
+        self.transcriber.wait_idle()
+
+    def _in_bursts(self, sounds: Iterable[Sound]) -> Iterator[Sound]:
+        """While nobody speaks, lets a few frames gather: waking for each one costs more than hearing it."""
+        asked_at, gathered_until_s = time.monotonic(), 0.0
+        for sound in sounds:
+            idle = time.monotonic() - asked_at > FRAME_SECONDS / 10 and not self.segmenter.in_utterance
+            # On a busy core any frame may seem awaited, so each rest needs more audio than it lasts.
+            if idle and isinstance(sound, Frame) and sound.time_s > gathered_until_s:
+                self._clock.reached(sound.time_s + FRAME_SECONDS)
+                gathered_until_s = sound.time_s + _GATHER_SECONDS + FRAME_SECONDS / 2
+                time.sleep(_GATHER_SECONDS)
+            yield sound
+            asked_at = time.monotonic()
+
+    def _speech(self, event: SpeechEvent) -> None:
+        self._paused_on = event.utterance if isinstance(event, Pause) else None
+        if self._spotter.hear(event):
+            self._assistant.stop(self.segmenter.speech_start_s)
+        self.transcriber.put(event)
+
+    def _unfinished(self, utterance: Utterance) -> None:
+        if utterance is self._paused_on:
+            self.segmenter.wait_longer(self._config.unfinished_seconds)
+
+    def _recognised(self, result: Recognised) -> None:
+        utterance = result.utterance
+        if result.transcript is None:
+            self._assistant.inbox.post(Missed())
+        elif not self._closed:
+            flaw: Flaw | None = (
+                "too long" if utterance.capped else "damaged" if utterance.gap or result.late else None
+            )
+            response = self._assistant.hear(
+                Heard(result.transcript, utterance.start_s, utterance.end_s, flaw)
+            )
+            self._on_exchange(Exchange(**vars(response), recognised=result))
+        self._recogniser.expect(self._assistant.expected_words())
