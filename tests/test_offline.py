@@ -59,12 +59,13 @@ def test_the_watch_sees_the_native_code_of_a_child(watched):
     [
         ((SCRIPT, "run", "--input", "../order.wav"), ORDERED),
         ((*MODULE, "parse"), ORDERED),
+        ((*MODULE, "chat"), ORDERED),
         ((*MODULE, "transcribe", "../order.wav"), "padella"),
         ((*MODULE, "evaluate", "../labels.tsv"), "100"),
         ((*MODULE, "doctor", "--seconds", "1"), "speed"),
         ((*MODULE, "arm"), "not sent"),
     ],
-    ids=["run", "parse", "transcribe", "evaluate", "doctor", "arm"],
+    ids=["run", "parse", "chat", "transcribe", "evaluate", "doctor", "arm"],
 )
 def test_a_command(watched, tmp_path, command, proof):
     write_speech(tmp_path / "order.wav", ORDER)

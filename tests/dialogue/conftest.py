@@ -1,89 +1,99 @@
-"""A conversation with the real link and the simulated arm. The test says how each utterance is read."""
+"""A conversation in virtual time, for what a script cannot say: the gate's verdict, an echo, a fault."""
 
-import queue
 import time
-from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
 
-from firmware_bridge import Link, SimulatedArm
-from firmware_bridge.testing.waiting import wait_until
+from robot.app.listener import Heard
+from robot.app.rehearsal import Rehearsal
+from robot.app.typed import type_line
 from robot.config import load_config
-from robot.dialogue import Conversation
+from robot.dialogue.inputs import MicrophoneChanged, StopSpotted
 from robot.language.cleanup import clean
-from robot.language.commands import LeftOut
+from robot.language.commands import LeftOut, Reading
 from robot.language.limits import doubts
+from robot.language.meaning_from_reading import meaning_of
 from robot.language.notation import read_notation
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
 
 
 class Scene:
-    """It is also the understander, the voice and the clock. Time stands still but for `wait`."""
+    """It is also the parser and the voice. The test says how each utterance is read."""
 
-    def __init__(self, stack, config, attentive, audible, **arm):
+    def __init__(self, config, attentive, audible, **arm):
         self.config, self.audible = config, audible
-        self.events, self.playbacks, self.histories, self.texts = [], [], [], []
-        self.now_s, self.gate_confidence = 100.0, 1.0
-        self._arm_events = queue.SimpleQueue()
-        self.arm = stack.enter_context(SimulatedArm(**{"motion_seconds": 0} | arm))
-        self.link = stack.enter_context(Link(self.arm.port, self._arm_events.put))
-        self.conversation = Conversation(
-            config, self, self.link, self, self.events.append, self.clock, attentive
-        )
+        self.events, self.playbacks, self.histories, self.texts, self._playing = [], [], [], [], []
+        self.gate_confidence = 1.0
+        self.rehearsal = Rehearsal(config, self, self.events.append, attentive, self, **{"motion_seconds": 0.01} | arm)
+        self.arm, self.conversation = self.rehearsal.link, self.rehearsal.conversation
 
-    def clock(self, stamp=None):
-        # The voice's stamps are negative here, to tell them from the bridge's.
-        return -stamp if stamp is not None and stamp < 0 else self.now_s
+    @property
+    def now_s(self):
+        return self.arm.now
 
     def play(self, playback):
         """An audible sentence lasts a second."""
-        start_s = max([self.now_s, *(-p.ended for p in self.playbacks)])
-        playback.started = -start_s if self.audible else None
-        playback.ended = -(start_s + self.audible)
+        start_s = max([self.now_s, *(p.ended for p in self.playbacks)])
+        playback.started = start_s if self.audible else None
+        playback.ended = start_s + self.audible
         self.playbacks.append(playback)
+        self._playing.append(playback)
 
     def hush(self, playback):
         pass
 
-    def understand(self, transcript, history):
+    def understand(self, transcript, history, asked):
         self.histories.append(history)
         self.texts.append(transcript.text)
         reading, verdict = self._script
         found = ("unsure",) * (verdict == "ask") + doubts(reading, self.config.limits)
         verdict = "ask" if verdict == "act" and found else verdict
-        return Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)
+        heard = Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)
+        meaning = meaning_of(heard, asked, lambda text: Understanding(text, Reading(), "ignore"), self.config.gate)
+        return replace(heard, meaning=meaning)
 
-    def say(
-        self, text, notation="-", verdict=None, left_out=None, during=None, confidence=0.9, damaged=False
-    ):
+    def say(self, text, notation="-", verdict=None, left_out=None, during=None, confidence=0.9, **heard):
         """Gives the assistant's reply. `during` is the start and end; by default it follows a pause."""
         reading = read_notation(notation)
         if left_out or notation == "-":
             reading = replace(reading, left_out=(LeftOut(*left_out or ("talk", text)),))
         self._script = reading, verdict or ("ignore" if notation == "-" else "act")
         start_s, end_s = during or (self.now_s + 2, self.now_s + 3)
-        self.now_s, before = max(self.now_s, end_s), len(self.said)
-        self.conversation.hear(Transcript(text, confidence), start_s, end_s, damaged)
+        self.wait(max(end_s - self.now_s, 0))
+        return self.reply_to(lambda: self.rehearsal.hear(Heard(Transcript(text, confidence), start_s, end_s, **heard)))
+
+    def mean(self, meaning):
+        return self.reply_to(lambda: type_line(self.rehearsal, f"= {meaning}"))
+
+    def reply_to(self, happening):
+        before = len(self.said)
+        happening()
+        self.wait(0)
         return " ".join(self.said[before:])
 
     def wait(self, seconds):
-        self.now_s += seconds
-        self.conversation.tick()
+        end_s = self.now_s + seconds
+        self.rehearsal.let_pass(0)
+        while self._playing and self._playing[0].ended <= end_s:
+            self.rehearsal.let_pass(max(self._playing[0].ended - self.now_s, 0))
+            self._playing.pop(0).on_end()
+        self.rehearsal.let_pass(max(end_s - self.now_s, 0))
 
-    def until(self, condition):
-        def met():
-            while not self._arm_events.empty():
-                self.conversation.arm_event(self._arm_events.get())
-            return condition()
+    def spot_stop(self, start_s):
+        self.arm.stop()
+        self.rehearsal.assistant.take(StopSpotted(start_s))
+        self.wait(0)
 
-        wait_until(met, "the conversation to get there")
+    def set_hearing(self, hearing):
+        self.rehearsal.take(MicrophoneChanged(hearing))
+        self.arm.release() if hearing else self.arm.hold()
+        self.wait(0)
 
     def settle(self):
         """Lets the arm finish, and gives all that was sent to it."""
-        assert self.link.wait_idle(20)
-        self.until(lambda: True)
+        self.rehearsal.let_the_arm_finish()
         return self.sent
 
     def named(self, name):
@@ -102,22 +112,23 @@ class Scene:
         return self.conversation.state
 
     @property
+    def heat(self):
+        return {lit.heater: lit.degrees or lit.level for lit in self.rehearsal.board().heat}
+
+    @property
     def antecedents(self):
         """The commands that the parser would be shown next."""
-        self.say("mah")
-        return [str(command) for turn in self.histories[-1] for command in turn.commands]
+        return [str(command) for turn in self.conversation.history for command in turn.commands]
 
 
 @pytest.fixture
 def stage(tmp_path):
-    with ExitStack() as stack:
+    def build(settings="", attentive=True, audible=False, **arm):
+        path = tmp_path / f"{time.monotonic_ns()}.yaml"
+        path.write_text(settings, "utf-8")
+        return Scene(load_config(path), attentive, audible, **arm)
 
-        def build(settings="", attentive=True, audible=False, **arm):
-            path = tmp_path / f"{time.monotonic_ns()}.yaml"
-            path.write_text(settings, "utf-8")
-            return Scene(stack, load_config(path), attentive, audible, **arm)
-
-        yield build
+    return build
 
 
 @pytest.fixture
@@ -127,14 +138,7 @@ def scene(stage):
 
 @pytest.fixture
 def slow(stage):
-    """Its arm is in the middle of a motion that lasts until `finish`."""
-    scene = stage(motion_seconds=1, speed=0)
+    """Its arm is in the middle of a motion, and each takes five minutes."""
+    scene = stage(motion_seconds=300)
     scene.say("mescola il sugo", "mescolare(sugo)")
-    scene.until(lambda: scene.arm.moving)
-
-    def finish():
-        scene.arm.speed = 1000
-        return scene.settle()
-
-    scene.finish = finish
     return scene

@@ -1,5 +1,4 @@
 import pytest
-from robot.dialogue.nouns import is_vessel
 
 from firmware_bridge import Action, Result, Thing
 from robot.errors import UserError
@@ -100,7 +99,7 @@ def test_contents_follow_what_the_arm_really_did(stage):
     scene.settle()
     scene.arm.speed = 0
     scene.say("b", "[aggiungere(vino, pentola), aggiungere(burro, pentola)]")
-    scene.until(lambda: scene.arm.moving)
+    scene.wait(0)
     scene.say("fermo", "stop")
     scene.settle()
     assert scene.say("cosa c'è dentro?") == "Nella pentola ho messo riso e brodo, e forse vino."

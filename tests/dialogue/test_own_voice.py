@@ -17,7 +17,7 @@ def aloud(stage):
 
 def over(scene, start_s=0.05, end_s=1.1):
     """Counted from the start of its last sentence."""
-    began_s = -scene.playbacks[-1].started
+    began_s = scene.playbacks[-1].started
     return began_s + start_s, began_s + end_s
 
 

@@ -1,12 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from robot.dialogue.answers import answer
-from robot.dialogue.contents import Contents
-from robot.dialogue.kitchen import Kitchen
 
 from robot.config import load_config
-from robot.dialogue.questions import Draft, next_question
 from robot.language.notation import read_notation
 
 SALT = ("aggiungi il sale", "aggiungere(sale, #)")

@@ -3,6 +3,7 @@
 import pytest
 
 from firmware_bridge import Action, Result
+from robot.dialogue.inputs import Missed
 
 EGGS = ("prendi due uova", "prendere(2, uova)")
 STOP = ("fermo", "stop")
@@ -75,7 +76,7 @@ def test_the_name_is_a_setting_and_wakes_it_alone(stage):
 def test_a_stop_works_asleep_and_does_not_wake_it(stage):
     scene = stage(attentive=False)
     assert scene.say("basta", "stop") == ""
-    scene.conversation.stop_heard(scene.now_s + 1)
+    scene.spot_stop(scene.now_s + 1)
     scene.wait(5)
     scene.say(*EGGS)
     assert (scene.settle(), scene.state) == (["stop"], "asleep")
@@ -172,14 +173,14 @@ def test_busy_it_queues_orders_but_spegnere_overtakes(slow):
     assert slow.say(*AGAIN) == "Sto lavorando."
     assert slow.say("spegni il forno", "spegnere(forno)") == "Spengo il forno."
     assert slow.state == "busy"
-    assert slow.finish() == ["mescolare(sugo)", "spegnere(forno)", EGGS[1]]
+    assert slow.settle() == ["mescolare(sugo)", "spegnere(forno)", EGGS[1]]
     assert slow.state == "attentive"
 
 
 def test_a_full_queue_is_refused_aloud(slow):
     replies = [slow.say(*EGGS) for _ in range(40)]
     assert replies[-1] == "Ho troppe cose in coda."
-    assert len(slow.finish()) == 33
+    assert len(slow.settle()) == 33
 
 
 def test_stop_halts_and_an_order_releases_it(slow):
@@ -188,7 +189,7 @@ def test_stop_halts_and_an_order_releases_it(slow):
     assert (slow.settle(), slow.state, slow.arm.moving) == (["mescolare(sugo)", "stop"], "stopped", False)
     assert slow.say(*AGAIN) == "Non ho niente da rifare."
     slow.say("lava il riso", "lavare(riso)")
-    assert (slow.finish()[2:], slow.state) == (["lavare(riso)"], "attentive")
+    assert (slow.settle()[2:], slow.state) == (["lavare(riso)"], "attentive")
     assert slow.say(*RESUME) == "Non ho niente in sospeso."
 
 
@@ -211,7 +212,7 @@ def test_riprendi_reads_back_and_sends_anew_on_yes(slow):
     assert (slow.settle()[3:], slow.state) == ([], "stopped")
     slow.say(*RESUME)
     slow.say(*YES)
-    assert slow.finish()[3:] == ["mescolare(sugo)", EGGS[1]]
+    assert slow.settle()[3:] == ["mescolare(sugo)", EGGS[1]]
 
 
 def test_what_waited_for_a_timer_still_waits_when_resumed(scene):
@@ -229,13 +230,12 @@ def test_a_timer_leaves_the_arm_free_and_its_end_is_announced(scene):
     assert (scene.state, scene.say(*EGGS)) == ("attentive", "Prendo le uova.")
     scene.settle()
     scene.arm.speed = 10_000
-    scene.until(lambda: "separare(*pasta*)" in scene.sent)
+    scene.wait(0)
     assert (scene.said[-1], chimes(scene)) == ("Tempo scaduto per la pasta.", ["timer"])
 
 
 def test_the_fast_stop_is_not_sent_twice(slow):
-    slow.link.stop()
-    slow.conversation.stop_heard(slow.now_s + 2)
+    slow.spot_stop(slow.now_s + 2)
     slow.say(*STOP)
     assert (slow.settle(), slow.state, slow.said[1:]) == (
         ["mescolare(sugo)", "stop"],
@@ -245,43 +245,41 @@ def test_the_fast_stop_is_not_sent_twice(slow):
 
 
 def test_orders_spoken_before_a_fast_stop_are_dropped(scene):
-    scene.link.stop()
-    scene.conversation.stop_heard(110)
+    scene.spot_stop(110)
     scene.say(*EGGS, during=(107, 109))
     assert (scene.settle(), scene.state, scene.antecedents) == (["stop"], "stopped", [])
 
 
 def test_an_order_that_set_off_the_fast_stop_is_asked_about(scene):
-    scene.link.stop()
-    scene.conversation.stop_heard(110)
+    scene.spot_stop(110)
     assert scene.say("accendi il forno", "accendere(forno)", during=(110, 111)) == "Accendo il forno?"
     scene.say(*YES)
     assert scene.settle() == ["stop", "accendere(forno)"]
 
 
 def test_damaged_speech_can_only_stop(scene):
-    assert scene.say(*EGGS, damaged=True) == "Non ho capito."
+    assert scene.say(*EGGS, flaw="damaged") == "Non ho capito."
     scene.say(*EGGS, "ask")
-    scene.say(*YES, damaged=True)
-    scene.say(*STOP, damaged=True)
+    scene.say(*YES, flaw="damaged")
+    scene.say(*STOP, flaw="damaged")
     assert scene.settle() == ["stop"]
 
 
 def test_while_deaf_it_holds_the_arm(slow):
-    slow.conversation.set_hearing(False)
+    slow.set_hearing(False)
     assert (slow.settle()[1:], slow.arm.moving) == (["stop"], False)
     assert "microfono" in slow.said[-1]
     assert slow.say(*EGGS) == "Non mi muovo finché non sento bene."
-    slow.conversation.set_hearing(True)
+    slow.set_hearing(True)
     slow.say(*RESUME)
     slow.say(*YES)
-    assert slow.finish()[2:] == ["mescolare(sugo)"]
+    assert slow.settle()[2:] == ["mescolare(sugo)"]
 
 
 def test_no_word_releases_the_wired_stop(slow):
     slow.say(*EGGS, "ask")
     slow.arm.trip_wired_stop()
-    slow.until(lambda: slow.named("failed"))
+    slow.wait(0)
     assert "Pulsante di emergenza premuto. È tutto spento." in slow.said
     for words in (YES, RESUME, YES, AGAIN):
         slow.say(*words)
@@ -291,10 +289,10 @@ def test_no_word_releases_the_wired_stop(slow):
 
 def test_a_lost_link_is_told_and_nothing_is_replayed(slow):
     slow.arm.unplug()
-    slow.until(lambda: "Non so se ho finito di mescolare il sugo." in slow.said)
+    slow.wait(0)
     assert slow.say(*EGGS) == "Non posso: il braccio è scollegato."
     slow.arm.plug()
-    slow.until(lambda: "Il braccio è collegato." in slow.said)
+    slow.wait(0)
     assert slow.say(*RESUME) == "Non ho niente in sospeso."
     assert sum("Ho perso" in sentence for sentence in slow.said) == 1
 
@@ -326,7 +324,7 @@ def test_a_command_too_long_for_the_wire_is_refused(scene):
 def test_it_tells_when_the_heat_ran_out_its_limit(stage):
     scene = stage(heat_limit_seconds=60, speed=1000)
     scene.say("accendi il forno", "accendere(forno)")
-    scene.until(lambda: len(scene.said) == 2)
+    scene.wait(0)
     assert scene.said[1] == "Ho spento: era acceso da troppo tempo."
 
 
@@ -337,8 +335,7 @@ def test_it_says_why_it_does_nothing(scene, reason, reply):
 
 @pytest.mark.parametrize("during", [(107, 109), (109, 111)])
 def test_spegnere_is_done_despite_a_stop_and_does_not_release_it(slow, during):
-    slow.link.stop()
-    slow.conversation.stop_heard(110)
+    slow.spot_stop(110)
     slow.say("spegni il fuoco", "spegnere(fuoco)", during=during)
     assert (slow.settle()[1:], slow.state) == (["stop", "spegnere(fuoco)"], "stopped")
     assert slow.say(*RESUME).endswith("Mescolo il sugo?")
@@ -353,7 +350,7 @@ def test_it_tells_what_a_stop_took_from_behind_a_timer(scene, then, told):
     for words in then:
         scene.say(*words)
     scene.arm.speed = 10_000
-    scene.until(lambda: scene.named("timer"))
+    scene.wait(0)
     assert scene.said.count("Rinuncio a spegnere il fuoco.") == told
 
 
@@ -364,7 +361,7 @@ def test_it_wakes_before_it_does_what_waited_for_a_long_timer(stage):
     scene.wait(1000)
     assert scene.state == "asleep"
     scene.arm.speed = 10_000
-    scene.until(lambda: "accendere(forno)" in scene.sent)
+    scene.wait(0)
     assert (scene.state != "asleep", chimes(scene)) == (True, ["wake", "doze", "wake", "timer"])
 
 
@@ -400,7 +397,7 @@ def test_always_listening_the_history_and_the_contents_still_expire(scene):
 
 def test_a_missed_utterance_stops_a_busy_arm_with_one_apology(slow):
     for _ in range(2):
-        slow.conversation.missed()
+        slow.rehearsal.take(Missed())
         slow.settle()
     assert (slow.sent[1:], slow.state, len(slow.named("dropped"))) == (["stop"], "stopped", 2)
     assert slow.said[1:] == ["Scusa, mi è sfuggito qualcosa.", "In pausa."]
@@ -408,7 +405,7 @@ def test_a_missed_utterance_stops_a_busy_arm_with_one_apology(slow):
 
 def test_asleep_a_missed_utterance_is_only_reported(stage):
     scene = stage(attentive=False)
-    scene.conversation.missed()
+    scene.rehearsal.take(Missed())
     assert (scene.settle(), scene.said, len(scene.named("dropped"))) == ([], [], 1)
 
 
@@ -425,7 +422,7 @@ def test_asleep_a_missed_utterance_is_only_reported(stage):
 def test_forbidding_what_is_under_way_or_queued_stops_the_arm(slow, words, stops):
     slow.say("accendi il forno", "accendere(forno)")
     assert slow.say(words, left_out=("negation", words)) == "In pausa." * stops
-    assert slow.finish()[1:] == ["stop" if stops else "accendere(forno)"]
+    assert slow.settle()[1:] == ["stop" if stops else "accendere(forno)"]
 
 
 def test_called_by_name_it_always_answers(scene):
@@ -438,8 +435,8 @@ def test_talk_stays_private_whatever_else_is_wrong_with_it(stage):
     scene, talk = stage(audible=True), "la zia è in ospedale"
     scene.say(*EGGS, "ask")
     scene.say(talk, during=(scene.now_s + 0.5, scene.now_s + 3))
-    scene.say(talk, damaged=True)
-    scene.conversation.stop_heard(scene.now_s + 10)
+    scene.say(talk, flaw="damaged")
+    scene.spot_stop(scene.now_s + 10)
     scene.say(talk)
     reasons = [event.details["reason"] for event in scene.named("ignored")]
     assert reasons == ["overlapped", "damaged", "before the stop"]
