@@ -82,7 +82,7 @@ class Assistant:
         self._drive_the_arm(effects)
         [(at, decided)] = [(at, effect) for at, effect in enumerate(effects) if isinstance(effect, Decided)]
 
-        words: dict[str, object] = {"text": transcript.text, "reading": str(understood)}
+        words: dict[str, object] = {"text": transcript.text, "reading": understood.notation}
         words["meaning"] = write_meaning(understood.meaning)
         may_hold_echo = overlap and decided.during_question  # of a question that quotes talk
         if may_hold_echo or not (decided.awake and (speech.called or decided.carried_out)):

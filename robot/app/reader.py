@@ -6,7 +6,7 @@ from pathlib import Path
 from robot.asr.engine import Recogniser
 from robot.config import Config
 from robot.language.commands import Reading
-from robot.language.history import History, remember, remembered_names
+from robot.language.history import History, remember_reading, remembered_names
 from robot.language.interpreter import Interpreter
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
@@ -36,13 +36,13 @@ class Reader:
     def read(self, transcript: Transcript) -> Understanding:
         result = self._interpreter.understand(transcript, self._history)
         if result.text:
-            self._history = remember(self._history, result.text, result.accepted.commands)
+            self._history = remember_reading(self._history, result.text, result.accepted)
         return result
 
     def understand(self, transcript: Transcript) -> tuple[Reading, bool]:
         """What would be done, and whether it would be asked about first."""
         result = self.read(transcript)
-        return result.accepted, result.verdict == "ask"
+        return result.for_now, result.notation.startswith("?")
 
     def forget(self) -> None:
         self._history = ()

@@ -32,7 +32,8 @@ def parse(config_file: Path | None, audio: bool, as_json: bool) -> None:
             click.echo(line)
             continue
         result = reader.read(reader.transcribe(Path(line)) if audio and line else Transcript.typed(line))
-        click.echo(printable(json.dumps(result.as_object(), ensure_ascii=False) if as_json else str(result)))
+        columns = [json.dumps(result.as_object(), ensure_ascii=False)] if as_json else str(result).split("\t")
+        click.echo("\t".join(map(printable, columns)))
 
 
 @click.command()

@@ -66,6 +66,9 @@ def verify(config_file: Path | None) -> None:
 )
 @click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for whisper and gate.")
 @click.option("--rooms", type=PATH, metavar="FOLDER", help="Impulse responses of rooms, likewise.")
+@click.option("--requests", type=PATH, metavar="FILE", help="Requests to another assistant, for the parser.")
+@click.option("--prose", type=PATH, metavar="FILE", help="The text of a cookbook, likewise.")
+@click.option("--start-from", type=PATH, metavar="FOLDER", help="An int8 parser to go on from.")
 @click.option("--verbs/--no-verbs", default=True, show_default=True, help="Augment with verb synonyms.")
 @click.option(
     "--ingredients/--no-ingredients", default=True, show_default=True, help="Augment with ingredient swaps."

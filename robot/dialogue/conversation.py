@@ -4,7 +4,7 @@ import math
 
 import firmware_bridge as bridge
 from robot.config import Config
-from robot.dialogue import narration, ordering, phrases, restarting, stopping
+from robot.dialogue import narration, ordering, phrases, restarting, stopping, timers
 from robot.dialogue.admission import Admission
 from robot.dialogue.asking import Asking
 from robot.dialogue.board import board
@@ -27,7 +27,7 @@ from robot.events import Board
 from robot.kitchen.kitchen import Kitchen
 from robot.kitchen.news import ArmOrder, News
 from robot.kitchen.steps import Cue, Mark, Wait
-from robot.language.history import History
+from robot.language.history import History, holding
 from robot.language.meaning import Asked
 
 _LONG_WAIT_SECONDS = 3600  # A dough that rises overnight does not keep it listening.
@@ -81,7 +81,8 @@ class Conversation:
 
     @property
     def history(self) -> History:
-        return self.situation.memory.history(self.situation.asking.draft)
+        now = self.situation
+        return holding(now.memory.history(now.asking.draft), [cue.condition for _, cue in timers.held(now)])
 
     @property
     def asked(self) -> Asked | None:

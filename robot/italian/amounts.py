@@ -67,6 +67,9 @@ _DIALECT = by_word({"un' na nu n n'": "un", "du du' do doi dui doie duje": "due"
 _SOME = frozenset({"qualche", "alcuni", "alcune", "pochi", "poche"})
 _RANGE = frozenset({"-", "o", "oppure"})
 _GARBLED_NUMBER = re.compile(r"\d|cent[oi]|mila|mille|[a-z]{3}anta\b|dici|^vent|^trent")
+_UNITS = frozenset((*METRIC, *TIME, *DEGREES)) - {"ora", "secondo", "l", "c", "m", "s"}
+_FAHRENHEIT = re.compile(r"\b(f|fah?ren?h?[ae]i\w*)\b")
+_BELOW_ZERO = re.compile(r"^(meno|-) (?!di )| ?sotto ?(lo )?zero$")
 _MAX_RANGE_RATIO = 4  # "due cinquanta grammi" is no range
 
 
@@ -85,6 +88,22 @@ def _number(text: str) -> float | None:
 
 def has_number(words: Sequence[str]) -> bool:
     return any(word in _GROUPS or _number(word) is not None for word in words)
+
+
+def continues_number(words: Sequence[str]) -> bool:
+    """Whether the last word belongs to the same amount as the first, with at most one word between them."""
+    first, *between, last = words
+    if "virgola" in (first, last) or "%" in (first, last):
+        return not between and has_number([first, last])
+    is_number = [word in _GROUPS or _number(word) is not None for word in (first, last)]
+    if last in ("un", "uno", "una", "un'") or first in ("un", "una", "un'"):  # articles, more often
+        return False
+    if is_number[0] and not between:
+        return is_number[1] or last in _UNITS or bool(_FAHRENHEIT.match(last))
+    if first in _UNITS:  # "2 h 15", "un litro e mezzo", "gradi Fahrenheit"
+        more = is_number[1] and not between or (between == ["e"] and last in ("mezzo", "mezza"))
+        return more or bool(_FAHRENHEIT.match(last))
+    return all(is_number) and between in (["e"], ["virgola"])
 
 
 def _leading_number(words: list[str]) -> tuple[float | None, list[str]]:
@@ -125,6 +144,7 @@ def _term(words: list[str]) -> tuple[float | None, str, list[str]]:
 def _bare(said: Sequence[str]) -> list[str]:
     """The words that bear on the value."""
     text = re.sub(r"\b(un )?(poco|po') (più|meno) d\S*|\bpiù o meno\b", "", " ".join(said))
+    text = re.sub(r"\b([1-9]) (\d{3})\b", r"\1\2", text)  # "1 200"
     text = re.sub(r"^[tf]ra (.+?) e ", r"\1 o ", text)
     text = re.sub(r"^(?:da\w* )?(\w+) (?:ai|agli|alle) ", r"\1 o ", text)  # "dai 10 ai 12 minuti"
     # "Trenta-cinque" is one number, "diciotto-venti" a range.
@@ -192,9 +212,15 @@ def read_quantity(words: Sequence[str]) -> Amount:
     return amount
 
 
-def read_temperature(words: Sequence[str]) -> Amount:
-    """In degrees Celsius. Another scale stays vague, so that it is asked about and not guessed."""
-    value = None if {"f", "fahrenheit"} & set(words) else _measure(words, DEGREES).value
+def read_temperature(words: Sequence[str], difference: bool = False) -> Amount:
+    """In degrees Celsius, with its sign. With any other unit it stays vague, so that it is asked about."""
+    text, fahrenheit = _FAHRENHEIT.subn("", " ".join(words))
+    text, below_zero = _BELOW_ZERO.subn("", text)
+    amount = _measure(text.split(), DEGREES)
+    value = amount.value if amount.unit in ("", "gradi") else None
+    if value is not None:
+        value = -value if below_zero else value
+        value = round((value - (0 if difference else 32)) / 1.8) if fahrenheit else value
     return Amount(None, join_words(words)) if value is None else Amount(value, "gradi")
 
 

@@ -37,6 +37,10 @@ def is_flame_size(name: str) -> bool:
     return bool(re.match(r"(fuoco|fiamma) \w", name))
 
 
+def is_now_and_then(manner: str) -> bool:
+    return bool(re.fullmatch(r"ogni tanto|(di )?(tanto in tanto|quando in quando)", manner))
+
+
 def say_manner(manner: str) -> str:
     """With the preposition that notation drops: "a cubetti", "al dente", "con cura"."""
     if _ADVERB.match(manner):

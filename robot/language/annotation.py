@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from robot.language.clauses import REQUESTS, TIMINGS
 from robot.language.commands import ACTIONS, CONTROLS, REASONS
 
 ROLE_KEYS = {
@@ -14,7 +15,8 @@ ROLE_KEYS = {
     "m": "manner",
     "c": "temperature",
     "d": "duration",
-}
+} | {role: role for role in ("by", *TIMINGS, "for", "of")}
+_QUESTION = re.compile(r"(\?(?:object|place|tool|duration|temperature|confirm))(?:\((.+)\))?")
 
 
 class AnnotationError(ValueError):
@@ -23,7 +25,10 @@ class AnnotationError(ValueError):
 
 @dataclass(frozen=True)
 class Clause:
-    """`head` is an action, a control word or a reason; `words` its verb, or what it leaves out."""
+    """`head` is an action, a request, a control word, a reason, "left" or an open question.
+
+    `words` is its verb, or what it leaves out.
+    """
 
     head: str
     words: str = ""
@@ -31,21 +36,23 @@ class Clause:
 
 
 def read_annotation(annotation: str) -> list[Clause]:
-    return [_read_clause(text.strip()) for text in re.split(r"(?<=\)) ?; ", annotation)]
+    return [_read_clause(text.strip()) for text in re.split(r" ?; (?![^()]*\))", annotation)]
 
 
 def _read_clause(text: str) -> Clause:
     if text in CONTROLS:
         return Clause(text)
-    if (match := re.fullmatch(r"!(\w+)(?:\((.+)\))?", text)) and match[1] in REASONS:
+    if (match := re.fullmatch(r"!(\w+)(?:\((.+)\))?", text)) and match[1] in (*REASONS, "left"):
         return Clause(match[1], match[2] or "")
-    match = re.fullmatch(r"(\w+):([^(]*)\((.*)\)", text)
-    if not match or match[1] not in ACTIONS:
+    if match := _QUESTION.fullmatch(text):
+        return Clause(match[1], "", (("object", match[2]),) if match[2] else ())
+    match = re.fullmatch(r"(\w+)(?::([^(]*))?\((.*)\)", text)
+    if not match or not (match[1] in REQUESTS or (match[1] in ACTIONS and match[2] is not None)):
         raise AnnotationError(f"not a clause: {text}")
     arguments = {}
-    for argument in filter(None, re.split(r", ?(?=\w=)", match[3])):
+    for argument in filter(None, re.split(r", ?(?=\w+=)", match[3])):
         key, _, value = argument.partition("=")
         if key not in ROLE_KEYS or not value or ROLE_KEYS[key] in arguments:
             raise AnnotationError(f"unknown, empty or repeated role: {argument}")
         arguments[ROLE_KEYS[key]] = value.strip()
-    return Clause(match[1], match[2].strip(), tuple(arguments.items()))
+    return Clause(match[1], (match[2] or "").strip(), tuple(arguments.items()))

@@ -3,12 +3,15 @@
 import builtins
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from firmware_bridge.actions import Action, Effect
 from robot.italian.amounts import Amount
 from robot.italian.things import is_vessel
 from robot.italian.verbs import DRESSING, lemma_of
+
+if TYPE_CHECKING:
+    from robot.language.meaning import Intent
 
 ACTIONS = {action.word: action for action in Action}  # each row of the table, by its name in the notation
 _HEATING = (Effect.COOKS, Effect.SWITCHES_ON, Effect.TURNS_UP, Effect.TURNS_DOWN)
@@ -84,7 +87,7 @@ def any_hazardous(commands: Iterable[Command]) -> bool:
 
 @dataclass(frozen=True)
 class LeftOut:
-    reason: Reason | Literal["too_long"]
+    reason: Reason | Literal["too_long", "unread"]
     words: str
 
 
@@ -92,11 +95,13 @@ class LeftOut:
 class Reading:
     """What the parser makes of one utterance."""
 
-    commands: tuple[Command, ...] = ()
+    commands: tuple[Command, ...] = ()  # those for later too
     control: Control | None = None
     left_out: tuple[LeftOut, ...] = ()
     confidence: float = 1.0
     said_confidence: float = 1.0  # without the choice of what is implied, where several may be right
+    intents: tuple["Intent", ...] = ()  # the commands with their timing, and all that is no command
+    to_other: bool = False  # it was said to a person
 
     @property
     def hazardous(self) -> bool:
@@ -105,7 +110,7 @@ class Reading:
     @property
     def needs_leave(self) -> bool:
         """Whether the gate has a say. Stopping is always safe, and so is doing nothing."""
-        return bool(self.commands) or self.control not in (None, "stop")
+        return self.control != "stop" and bool(self.commands or self.control)
 
     def __str__(self) -> str:
         if len(self.commands) > 1:

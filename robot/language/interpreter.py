@@ -13,6 +13,7 @@ from robot.language.history import History
 from robot.language.limits import doubts
 from robot.language.meaning import Asked
 from robot.language.meaning_from_reading import meaning_of
+from robot.language.meaning_notation import write_value
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
@@ -34,20 +35,24 @@ def _cleaned(text: str, transcript: Transcript) -> Sentence:
     return transcript if text == transcript.text else Sentence(text)
 
 
-def weigh(parser: Parser, transcript: Transcript, history: History) -> Evidence:
+def _gist(reading: Reading) -> list[str]:
+    return [str(reading), *map(write_value, reading.intents)]
+
+
+def weigh(parser: Parser, transcript: Transcript, history: History, asked: Asked | None = None) -> Evidence:
     """Parse the recogniser's best few texts, and take the one that both sounds and reads best."""
     rivals = [
         rival for rival in transcript.alternatives[1:_MAX_HYPOTHESES] if rival[1] > _MIN_HYPOTHESIS_CHANCE
     ]
     first = transcript.alternatives[0] if transcript.alternatives else (transcript.text, 1.0)
     heard = [(_cleaned(text, transcript), chance) for text, chance in (first, *rivals)]
-    candidates = [_Candidate(said, parser.read(said, history), chance) for said, chance in heard]
+    candidates = [_Candidate(said, parser.read(said, history, asked), chance) for said, chance in heard]
     # What sounded most like talk, or like a control word, is never bent into an order.
     eligible = (
         [c for c in candidates if c.reading.commands] if candidates[0].reading.commands else candidates[:1]
     )
     best = max(eligible, key=lambda c: c.chance * math.sqrt(c.reading.said_confidence))
-    agreement = sum(c.chance for c in candidates if str(c.reading) == str(best.reading))
+    agreement = sum(c.chance for c in candidates if _gist(c.reading) == _gist(best.reading))
     return Evidence(
         best.sentence, best.reading, history, transcript, agreement / sum(c.chance for c in candidates)
     )
@@ -65,16 +70,16 @@ class Interpreter:
         def reread(text: str) -> Understanding:
             return self._judge(Transcript(text, transcript.confidence), history)
 
-        heard = self._judge(transcript, history)
+        heard = self._judge(transcript, history, asked)
         return replace(heard, meaning=meaning_of(heard, asked, reread, self._config.gate))
 
-    def _judge(self, transcript: Transcript, history: History) -> Understanding:
-        evidence = weigh(self._parser, transcript, history)
+    def _judge(self, transcript: Transcript, history: History, asked: Asked | None = None) -> Understanding:
+        evidence = weigh(self._parser, transcript, history, asked)
         text, reading = evidence.text, evidence.reading
         if not reading.needs_leave:
-            return Understanding(
-                text, reading, "act" if reading.control else "ignore", (), reading.confidence
-            )
+            chance = reading.confidence * evidence.agreement
+            credible = reading.control or (reading.intents and reading.confidence >= self._config.gate.ask)
+            return Understanding(text, reading, "act" if credible else "ignore", (), chance)
         odds = self._gate.judge(evidence)
         verdict = decide(odds, reading, self._config.gate, evidence.agreement)
         found = doubts(reading, self._config.limits)

@@ -1,18 +1,15 @@
-"""As much of a `Meaning` as this parser can give: its orders and control words, short replies, and cries."""
+"""From a reading and the gate's verdict to a `Meaning`. Cries are found by rule as well as by the network."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from firmware_bridge.actions import Effect
 from robot.config import GateConfig
-from robot.italian.amounts import read_duration
 from robot.italian.cries import find_cry, says_burning, without_cries
-from robot.italian.greetings import is_thanks
+from robot.italian.manners import is_now_and_then
 from robot.italian.words import join_words, split_words, without_marks
-from robot.language.commands import Command, Control
-from robot.language.meaning import After, Asked, Drop, Intent, Meaning, Order, Query, Signal, Unused
-from robot.language.replies import declines, read_opening, read_query, read_reply
+from robot.language.commands import Control, Phrase
+from robot.language.meaning import Asked, Drop, Every, Instead, Intent, Meaning, Order, Reply, Signal, Unused
 from robot.language.understanding import Understanding
 
 Reread = Callable[[str], Understanding]  # what the parser and the gate make of a part of the utterance
@@ -25,19 +22,29 @@ _SIGNALS: dict[Control | None, Signal] = {
 }
 _BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
 _SURE_OF_NO_ORDER = 0.6  # Below this it does not butt in to say that it cannot.
+_SURE_OF_A_REQUEST = 0.8  # The gate judges only orders and control words.
 
 
 def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: GateConfig) -> Meaning:
     words, reading = split_words(heard.text), heard.reading
     if any(part.reason == "too_long" for part in reading.left_out):
         return Meaning(unused=(Unused("too_long"),), cry="possible" if find_cry(words) else None, unsure=True)
-    intents = list(_intents(heard, words, asked, reread))
+    intents = list(_intents(heard, asked))
+    if says_burning(words):
+        harmless = [i for i in intents if isinstance(i, Order) and not i.command.row.hazard]
+        intents = [Signal("burning"), *(harmless if heard.verdict == "act" else ())]
     # Odd amounts are not carried over: the conversation looks for them once the commands are complete.
     unsure = heard.verdict == "ask" and (not heard.doubts or "unsure" in heard.doubts)
+    if not reading.needs_leave:
+        unsure = heard.confidence < (_SURE_OF_A_REQUEST if intents else _SURE_OF_NO_ORDER)
+    unused = [Unused(part.reason, part.words) for part in reading.left_out]
+    if not reading.commands and any(isinstance(intent, Drop) and intent.verb for intent in intents):
+        unused.append(Unused("negation", join_words(words)))
     meaning = Meaning(
         tuple(intents),
-        tuple(Unused(part.reason, part.words) for part in reading.left_out),
-        unsure=unsure or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
+        tuple(unused),
+        addressee="other" if reading.to_other else None,
+        unsure=unsure,
         sure_of_hazard=heard.confidence >= gate.act_on_heat_or_blade,
         garbled=heard.verdict == "garbled",
         unfinished=any(part.reason == "condition" for part in reading.left_out)
@@ -46,52 +53,37 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     return _with_cry(meaning, words, reading.control == "stop", reread)
 
 
-def _intents(
-    heard: Understanding, words: Sequence[str], asked: Asked | None, reread: Reread
-) -> Iterator[Intent]:
-    commands, signal = heard.accepted.commands, _SIGNALS.get(heard.accepted.control)
-    if says_burning(words):
-        yield Signal("burning")
-        yield from (Order(c) for c in commands if not c.row.hazard and heard.verdict == "act")
-        return
-    if (query := read_query(words)) and not (commands and query.topic == "sentence"):
-        yield query
-        return
-    has_verb = any(command.verb for command in commands)
-    if not has_verb and (reply := read_reply(words, asked)):
-        yield reply
-    if commands:
-        yield from filter(None, [read_opening(words)])
-        yield from map(_order, commands)
-    elif signal:
-        yield Query("sentence") if signal.kind == "again" and "?" in words else signal
-    elif is_thanks(words):
-        yield Signal("thanks")
-    elif asked:
-        yield from [Signal("decline")] if not heard.reading.control and declines(words) else []
+def _intents(heard: Understanding, asked: Asked | None) -> Iterator[Intent]:
+    reading = heard.accepted
+    if signal := _SIGNALS.get(reading.control):
+        yield signal
+    doubted = heard.confidence < _SURE_OF_A_REQUEST or bool(reading.left_out)
+    for intent in reading.intents or map(Order, reading.commands):
+        if isinstance(intent, Order):
+            yield from _orders(intent)
+        elif isinstance(intent, Reply | Instead):
+            yield replace(intent, hedged=intent.hedged or doubted)
+        else:
+            yield intent
+    forbids = any(isinstance(intent, Drop) and intent.verb for intent in reading.intents)
+    if (
+        asked
+        and not reading.commands
+        and (forbids or any(p.reason == "negation" for p in heard.reading.left_out))
+    ):
+        yield Signal("decline")
+
+
+def _orders(order: Order) -> Iterator[Order]:
+    """The notation has "ogni tanto" for a manner, and the agenda for a repeat."""
+    manners = order.command.manner.names if order.command.manner else ()
+    others = tuple(manner for manner in manners if not is_now_and_then(manner))
+    if others == manners or order.when or order.command.row.hazard:
+        yield order
     else:
-        for part in heard.reading.left_out:
-            yield from _forbidden(split_words(part.words), reread) if part.reason == "negation" else ()
-
-
-def _order(command: Command) -> Order:
-    """A delay that the parser took for a duration or a manner must not be done now."""
-    for slot in ("duration", "manner"):
-        first, *rest = split_words(str(getattr(command, slot) or "-"))
-        if first in ("tra", "fra") and (seconds := read_duration(rest).value):
-            return Order(replace(command, **{slot: None}), After(seconds))  # type: ignore[arg-type]
-    return Order(
-        command, as_before=command.row.effect is Effect.SWITCHES_ON and command.lemma == "riaccendere"
-    )
-
-
-def _forbidden(words: Sequence[str], reread: Reread) -> Iterator[Drop]:
-    """A negated order is read again without its "non"."""
-    words = without_marks(words)
-    rest = [word for word in words[words.index("non") + 1 :] if word != "più"] if "non" in words else []
-    for command in reread(join_words(rest)).reading.commands[:1] if rest else ():
-        thing = command.object
-        yield Drop(command.lemma, thing.names[0] if thing and not thing.implied else "")
+        bound = order.command.duration and order.command.duration.value
+        command = replace(order.command, manner=Phrase(others) if others else None, duration=None)
+        yield Order(command, Every(for_seconds=bound))
 
 
 def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread: Reread) -> Meaning:
@@ -107,5 +99,7 @@ def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread
         or len(rest) == len(words)
     ):
         return meaning
-    orders = map(_order, reread(" ".join(rest)).accepted.commands)
-    return replace(meaning, intents=(*(order for order in orders if order.lowers_heat), *meaning.intents))
+    again = reread(" ".join(rest)).accepted.intents
+    return replace(
+        meaning, intents=(*(i for i in again if isinstance(i, Order) and i.lowers_heat), *meaning.intents)
+    )

@@ -11,6 +11,8 @@ from robot.italian.words import Sentence, is_mark
 from robot.language.commands import LeftOut, Reading
 from robot.language.features import Featuriser
 from robot.language.history import MAX_WORDS, Context, History, lay_out
+from robot.language.leftovers import leftovers
+from robot.language.meaning import Asked, Reply
 from robot.language.steps import ReadingBuilder, anchors
 from robot.language.symbols import FILE_NAME, Step, Symbols, unfit
 from robot.paths import SHIPPED_MODELS
@@ -37,17 +39,17 @@ class Parser:
         feed = {name: row[None] for name, row in self._features(context).items()}
         return list(self._encoder.run(None, feed))
 
-    def parse(self, text: str, history: History = ()) -> Reading:
-        return self.read(Sentence(text), history)
+    def parse(self, text: str, history: History = (), asked: Asked | None = None) -> Reading:
+        return self.read(Sentence(text), history, asked)
 
-    def read(self, sentence: Sentence, history: History = ()) -> Reading:
+    def read(self, sentence: Sentence, history: History = (), asked: Asked | None = None) -> Reading:
         text = sentence.text
         if len(text) > MAX_CHARACTERS or len(words := sentence.words) > MAX_WORDS:
             return Reading(left_out=(LeftOut("too_long", text[:MAX_CHARACTERS]),))
         if all(map(is_mark, words)):
             return Reading()
-        context = lay_out(words, history)
-        inputs, memory, keys, state = self._encode(context)
+        context = lay_out(words, history, asked)
+        inputs, memory, keys, state, uses = self._encode(context)
         builder = ReadingBuilder(context, self.actions)
         steps: list[Step] = ["START"]
         confidence = said_confidence = 1.0
@@ -71,4 +73,8 @@ class Parser:
             said_confidence *= 1 if str(steps[-1]).startswith("*") else chance
             steps.append(legal[best])
             builder.take(legal[best])
-        return replace(builder.reading, confidence=confidence, said_confidence=said_confidence)
+        reading = replace(builder.reading, confidence=confidence, said_confidence=said_confidence)
+        if not (reading.commands or any(isinstance(intent, Reply) for intent in reading.intents)):
+            return reading
+        left = (LeftOut("unread", part) for part in leftovers(words, builder.used, uses[0, : len(words)]))
+        return replace(reading, left_out=(*reading.left_out, *left))

@@ -2,18 +2,26 @@
 
 import json
 from collections.abc import Sequence
+from enum import IntEnum
 from pathlib import Path
 
 from robot.errors import ConfigError
 from robot.italian.verbs import CONTAINED
+from robot.language.clauses import REQUESTS, ROLE_ORDER
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, REASONS, THING_SLOTS
 from robot.language.history import KINDS
 
 Step = str | int  # a symbol, or the index of a word
 
-# The object comes first, since it tells one command of a verb from the next.
-ROLE_ORDER = ("object", "quantity", "property", "place", "tool", "manner", "temperature", "duration")
 FILE_NAME = "symbols.json"
+
+
+class Use(IntEnum):
+    """What the network takes each word of an order for, apart from its reading."""
+
+    IDLE = 0  # it changes nothing
+    READ = 1  # it belongs in the reading
+    LEFT = 2  # it changes something that no role can hold
 
 
 class Symbols:
@@ -65,6 +73,7 @@ SYMBOLS = Symbols(
         *REASONS,
         *(f"part:{reason}" for reason in REASONS),
         *ACTIONS,
+        *REQUESTS,
         *ROLE_ORDER,
         *(f"*{role}" for role in THING_SLOTS),
         *(f"thing:{name}" for name in (*CONTAINED, "fuoco", MIXTURE)),

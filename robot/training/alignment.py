@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from robot.italian.words import is_mark, split_words, without_marks
 from robot.language.annotation import AnnotationError, Clause, read_annotation
-from robot.language.commands import ACTIONS, MIXTURE, Reading
-from robot.language.history import MAX_WORDS, Context, History, lay_out, remember
+from robot.language.clauses import REQUESTS, ROLE_ORDER
+from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, REASONS, Reading
+from robot.language.history import MAX_WORDS, Context, History, lay_out, remember_reading
+from robot.language.meaning import Asked
 from robot.language.steps import ReadingBuilder
-from robot.language.symbols import ROLE_ORDER, Step
+from robot.language.symbols import Step, Use
 
 Line = tuple[str, str]  # utterance and annotation
 
@@ -19,6 +21,10 @@ class Example:
     steps: tuple[Step, ...]
     legal: tuple[list[Step], ...]  # at each step
     reading: Reading
+    uses: dict[int, Use]  # of the words of an order
+
+
+Aligned = tuple[History, Example | AnnotationError]
 
 
 class _Aligner:
@@ -54,7 +60,7 @@ class _Aligner:
         return [
             (start, end)
             for start, end in found
-            if context.kinds[start] not in ("action", "inside")
+            if context.begins(start)
             and context.kinds[end + 1 : end + 2] != ("inside",)
             and context.ages[start] == context.ages[end]
         ]
@@ -80,6 +86,10 @@ class _Aligner:
         return span
 
     def clause(self, clause: Clause) -> None:
+        if clause.head in REQUESTS:
+            self.take(clause.head)
+            self.arguments(dict(clause.arguments) | {"verb": clause.words or "#"})
+            return
         if clause.head not in ACTIONS:
             self.take(f"part:{clause.head}")
             self.value(clause.words, "part", -1)
@@ -91,7 +101,10 @@ class _Aligner:
             self.verb_at = next((i for i in verbs if i > self.verb_at), verbs[-1])
         self.take(self.verb_at if clause.words else "NO_VERB")
         self.take(clause.head)
-        arguments, anchor = dict(clause.arguments), self.verb_at
+        self.arguments(dict(clause.arguments))
+
+    def arguments(self, arguments: dict[str, str]) -> None:
+        anchor = self.verb_at
         self.clause_spans = [span for value in arguments.values() for span in self.spans(value)]
         for slot in ROLE_ORDER:
             value = arguments.get(slot, "#").split(" / ")[0].strip()
@@ -123,30 +136,56 @@ class _Aligner:
                 )
                 raise AnnotationError(f"'{piece}' does not stand {where}")
 
+    def uses(self, left: Sequence[Clause]) -> dict[int, Use]:
+        context, used = self.context, self.builder.used
+        said = [i for i in range(context.utterance_length) if not is_mark(context.words[i])]
+        uses = {i: Use.READ if i in used else Use.IDLE for i in said}
+        for clause in left:
+            free = [span for span in self.spans(clause.words) if not used >= {*range(span[0], span[1] + 1)}]
+            if not free:
+                raise AnnotationError(f"'{clause.words}' does not stand unused in the utterance")
+            uses |= {i: Use.LEFT for i in said if free[-1][0] <= i <= free[-1][1] and i not in used}
+        return uses
+
+
+def question_of(clauses: Sequence[Clause]) -> Asked | None:
+    if not clauses[0].head.startswith("?"):
+        return None
+    options = tuple(name for _, names in clauses[0].arguments for name in names.split(" & "))
+    return Asked(clauses[0].head[1:].replace("confirm", ""), options)
+
 
 def align(utterance: str, clauses: Sequence[Clause], history: History) -> Example:
-    words = split_words(utterance)
+    words, asked = split_words(utterance), question_of(clauses)
     if not 0 < len(words) <= MAX_WORDS:
         raise AnnotationError(f"an utterance has 1 to {MAX_WORDS} words")
-    aligner = _Aligner(lay_out(words, history))
-    if any(clause.head in ACTIONS for clause in clauses):
-        for clause in clauses:
+    aligner, uses = _Aligner(lay_out(words, history, asked)), {}
+    left = [clause for clause in clauses if clause.head == "left"]
+    read = [clause for clause in clauses[bool(asked) :] if clause.head != "left"]
+    if any(clause.head in ACTIONS or clause.head in REQUESTS for clause in read):
+        for clause in read:
             aligner.clause(clause)
         aligner.take("END")
+        uses = aligner.uses(left) if any(c.head in (*ACTIONS, "fix", "answer") for c in read) else {}
+    elif read and read[0].head in (*CONTROLS, *REASONS):
+        aligner.take(read[0].head)
     else:
-        aligner.take(clauses[0].head)
-    return Example(aligner.context, tuple(aligner.steps), tuple(aligner.legal), aligner.builder.reading)
+        raise AnnotationError("it says nothing of what is to be done")
+    return Example(aligner.context, tuple(aligner.steps), tuple(aligner.legal), aligner.builder.reading, uses)
+
+
+def align_each(lines: Iterable[tuple[str, Sequence[Clause] | str]]) -> Iterator[Aligned]:
+    """For each line, the history before it and its example. One that does not align is kept as words."""
+    history: History = ()
+    for utterance, label in lines:
+        result: Example | AnnotationError
+        try:
+            result = align(utterance, read_annotation(label) if isinstance(label, str) else label, history)
+        except AnnotationError as error:
+            result = error
+        yield history, result
+        history = remember_reading(history, utterance, getattr(result, "reading", Reading()))
 
 
 def align_dialogue(lines: Iterable[Line]) -> Iterator[Example | AnnotationError]:
-    """One result a line. A line that does not align enters the history as words alone."""
-    history: History = ()
-    for utterance, annotation in lines:
-        try:
-            example = align(utterance, read_annotation(annotation), history)
-        except AnnotationError as error:
-            history = remember(history, utterance, ())
-            yield error
-        else:
-            history = remember(history, utterance, example.reading.commands)
-            yield example
+    return (result for _, result in align_each(lines))

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from robot.evaluation.labelled import read_dialogues
+from robot.language.annotation import Clause
+from robot.language.clauses import REQUESTS
 from robot.training.alignment import Example
+from robot.training.grafting import Grafter
 from robot.training.grammar import generate
 from robot.training.noise import add_noise
 from robot.training.rewriting import Dialogue, Line, examples, read_line, spaced
@@ -62,26 +65,39 @@ def _cold(line: Line) -> Line:
     return replace(line, clauses=tuple(clauses)) if len(clauses) == 1 else line
 
 
+def _stands_alone(clause: Clause) -> bool:
+    """The history may lack the timer that these are about."""
+    return bool(clause.words) or clause.head in ("fix", "more", "less")
+
+
 def dialogues(
-    split: Split, augment: Callable[[Dialogue, random.Random], Dialogue], rng: random.Random
+    split: Split,
+    augment: Callable[[Dialogue, random.Random], Dialogue],
+    rng: random.Random,
+    graft: Grafter | None = None,
 ) -> Iterator[Dialogue]:
     """Without end. Talk falls between the orders, as in a real kitchen."""
     talk = [line for dialogue in split.training for line in dialogue if line.clauses[0].head == "talk"]
+    # Requests and qualifiers have far fewer written lines than plain orders, so those dialogues count twice.
+    rarer = (*REQUESTS, "left")
+    pool = split.training + [
+        d for d in split.training if sum(c.head in rarer for x in d for c in x.clauses) > 1
+    ]
     while True:
-        for written in rng.sample(split.training, len(split.training)):
+        for written in rng.sample(pool, len(pool)):
             batch = [augment(written, rng)]
             if rng.random() < _GENERATED_SHARE / (1 - _GENERATED_SHARE):
                 batch.append(generated(rng))
             batch += [
                 [_cold(line)]
                 for line in batch[0]
-                if rng.random() < _COLD_START_CHANCE and all(c.words for c in line.clauses)
+                if rng.random() < _COLD_START_CHANCE and all(map(_stands_alone, line.clauses))
             ]
             for dialogue in batch:
                 mixed = []
                 for line in dialogue:
                     mixed += [rng.choice(talk), line] if rng.random() < _STRAY_TALK_CHANCE else [line]
-                yield add_noise(mixed, rng)
+                yield add_noise(graft(mixed) if graft else mixed, rng)
 
 
 def distinct_examples(source: Iterable[Dialogue], held_out: Iterable[Example]) -> Iterator[Example]:

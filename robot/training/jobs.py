@@ -20,6 +20,7 @@ from robot.training.embeddings import nearest_neighbours
 from robot.training.gate import errors
 from robot.training.gate.classifier import Classifier, vectors_for
 from robot.training.importing import import_dialogues
+from robot.training.outside_text import read_outside_text
 from robot.training.parser.train import train_parser
 from robot.training.pretrained import italian_words
 from robot.training.speech import calibration, ngrams, spotter, synthesis, texts
@@ -45,6 +46,9 @@ class Job:
     voices: Path | None = None
     noise: Path | None = None
     rooms: Path | None = None
+    requests: Path | None = None
+    prose: Path | None = None
+    start_from: Path | None = None
     verbs: bool = True
     ingredients: bool = True
     neighbours: bool = False
@@ -81,7 +85,10 @@ class Job:
         augmentation = Augmentation(
             self.verbs, self.ingredients, nearest_neighbours(words) if self.neighbours else None
         )
-        train_parser(self.split, augmentation, self.steps or _STEPS["parser"], self.seed, self.out / "parser")
+        steps, outside = self.steps or _STEPS["parser"], read_outside_text(self.requests, self.prose)
+        train_parser(
+            self.split, augmentation, steps, self.seed, self.out / "parser", outside, self.start_from
+        )
         return self.out / "parser/int8"
 
     def kitchen(self) -> Path:

@@ -46,6 +46,8 @@ def _respell(word: str, rng: random.Random) -> str:
 
 def _punctuate(line: Line, style: str, rng: random.Random) -> Line:
     words = line.text.split()
+    if line.clauses[-1].head in ("ask_added", "ask_heat") and rng.random() < 0.8:
+        return line  # Only its mark tells "il forno è acceso?" from a statement.
     if style == "none":
         words = [word for word in words if word == "-" or not is_mark(word)]
     elif style == "any":
@@ -106,7 +108,7 @@ def add_noise(dialogue: Dialogue, rng: random.Random) -> Dialogue:
     style = rng.choices(("kept", "none", "any"), (4, 3, 3))[0]
     noisy = []
     for line in dialogue:
-        for amount in line.values("quantity", "temperature", "duration"):
+        for amount in line.values("quantity", "temperature", "duration", "by", "after", "every", "for"):
             if rng.random() < 0.3:
                 line = line.swap(amount, " ".join(_respell(word, rng) for word in amount.split()))
         if rng.random() < 0.1:

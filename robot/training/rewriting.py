@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from robot.italian.words import split_words, without_marks
-from robot.language.annotation import AnnotationError, Clause, read_annotation
-from robot.language.history import History, remember
-from robot.training.alignment import Example, align
+from robot.language.annotation import Clause, read_annotation
+from robot.training.alignment import Example, align_each
 
 _OPERATORS = ("&", "+", "@", "#")
 
@@ -74,12 +73,5 @@ def read_line(utterance: str, annotation: str) -> Line:
 
 def examples(dialogue: Iterable[Line]) -> Iterator[Example]:
     """Lines that a rewrite has broken are passed over."""
-    history: History = ()
-    for line in dialogue:
-        try:
-            example = align(line.text, line.clauses, history)
-        except AnnotationError:
-            history = remember(history, line.text, ())
-        else:
-            history = remember(history, line.text, example.reading.commands)
-            yield example
+    aligned = align_each((line.text, line.clauses) for line in dialogue)
+    return (result for _, result in aligned if isinstance(result, Example))

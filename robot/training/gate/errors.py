@@ -11,15 +11,15 @@ from tqdm import tqdm
 
 from robot.asr.engine import Recogniser
 from robot.audio.frames import RATE, to_int16
-from robot.language.annotation import AnnotationError
 from robot.language.commands import Command, Phrase, Reading
 from robot.language.evidence import measures
-from robot.language.history import History, remember, remembered_names
+from robot.language.history import History, remembered_names
 from robot.language.interpreter import weigh
 from robot.language.kitchen_model import KitchenModel
+from robot.language.meaning import Asked, Order
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
-from robot.training.alignment import align
+from robot.training.alignment import Example, align_each, question_of
 from robot.training.gate.classifier import Item, Label
 from robot.training.rewriting import Dialogue
 from robot.training.speech.acoustics import Recorded, in_kitchen, other_speaker
@@ -40,18 +40,14 @@ class Case:
     history: History
     gold: Reading
     recipe: int
+    asked: Asked | None = None
 
 
 def cases(dialogue: Dialogue, recipe: int) -> Iterator[Case]:
-    history: History = ()
-    for line in dialogue:
-        try:
-            gold = align(line.text, line.clauses, history).reading
-        except AnnotationError:
-            gold = Reading()
-        else:
-            yield Case(line.written, history, gold, recipe)
-        history = remember(history, line.text, gold.commands)
+    aligned = align_each((line.text, line.clauses) for line in dialogue)
+    for line, (history, result) in zip(dialogue, aligned, strict=True):
+        if isinstance(result, Example):
+            yield Case(line.written, history, result.reading, recipe, question_of(line.clauses))
 
 
 def _meaning(reading: Reading) -> str:
@@ -61,7 +57,14 @@ def _meaning(reading: Reading) -> str:
             return replace(command, **{slot: Phrase(("",))})  # type: ignore[arg-type]
         return command
 
-    return str(replace(reading, commands=tuple(map(blurred, reading.commands)))).replace("*", "")
+    commands = str(replace(reading, commands=tuple(map(blurred, reading.commands)))).replace("*", "")
+    # A condition is only said back, so its exact words do not count.
+    timings = [
+        (type(o.when), getattr(o.when, "seconds", 0), o.relative)
+        for o in reading.intents
+        if isinstance(o, Order)
+    ]
+    return f"{commands} {timings}"
 
 
 def spoken_cases(all_cases: Sequence[Case]) -> list[Case]:
@@ -96,13 +99,15 @@ def hear_cases(
 
 def item(case: Case, transcript: Transcript, parser: Parser, kitchen: KitchenModel) -> Item | None:
     """None where the gate would not be asked."""
-    evidence = weigh(parser, transcript, case.history)
+    evidence = weigh(parser, transcript, case.history, case.asked)
     reading = evidence.reading
     if not reading.needs_leave:
         return None
     if _meaning(reading) == _meaning(case.gold):
         label = Label.CORRECT
-    elif case.gold.needs_leave and _meaning(parser.parse(case.text, case.history)) == _meaning(case.gold):
+    elif case.gold.needs_leave and _meaning(parser.parse(case.text, case.history, case.asked)) == _meaning(
+        case.gold
+    ):
         label = Label.WRONG_LANGUAGE
     else:
         label = Label.WRONG_MEANING

@@ -83,6 +83,36 @@ def _conditional(cook: Cook, mood: Mood) -> str:
     return tidy(condition + "," * cook.chance(0.5), words)
 
 
+def _held(cook: Cook, mood: Mood) -> Line:
+    """As in "Quando la cipolla è dorata toglila", perhaps behind an order for now."""
+    current = cook.discourse.current
+    now = (
+        orders.single(cook, mood, brief=True) + " " + cook.phrase("link.condition")
+        if cook.chance(0.25)
+        else ""
+    )
+    at = len(current)
+    condition = _remark(cook, "awaited", REMARK)
+    words = orders.single(cook, mood, opening=False)
+    remark, first = current.pop(at), current[at]
+    cook.require(all(mark.group is None for mark in first.marks))
+    current[at] = replace(first, marks=(*first.marks, *(m for m in remark.marks if m.role == "when")))
+    words = orders.chain(cook, mood, cook.chance(0.25), tidy(now, condition + "," * cook.chance(0.5), words))
+    return _padded(cook, words), _commands(cook)
+
+
+def _forbidden(cook: Cook, mood: Mood) -> Line:
+    """A negated order by itself takes back what may be planned."""
+    plan = orders.choose(cook, brief=True)
+    words, clause = say(cook, plan, Mood("infinitive", cook.phrase("negation")))
+    if cook.chance(0.3):
+        words = words.replace(clause.verb, f"{clause.verb} più", 1)
+    said = tuple(mark for mark in clause.marks if not mark.implied)
+    cook.discourse.current.append(DrawnClause(ASIDE, "", said))
+    name = next((f"o={mark.text}" for mark in said if mark.role == "o" and mark.text in words), "")
+    return _padded(cook, words), f"drop:{clause.verb}({name})"
+
+
 def _unsupported(cook: Cook, mood: Mood) -> str:
     return _unobeyed(cook, mood, "unsupported")
 
@@ -167,12 +197,14 @@ _KINDS: tuple[tuple[Callable[[Cook, Mood], Line], float, float], ...] = (
     (_order(orders.corrected_verb), 1.2, 0),
     (_order(orders.verbless), 11, 0),
     (_order(orders.needed), 0.8, 0),
+    (_order(orders.amounts_last), 0.8, 0.8),
     (_remark_and_order, 2, 0),
-    (_partial, 4, 9),
-    (_nothing("negation", _negated), 2.5, 1),
-    (_nothing("condition", _conditional), 2, 4),
+    (_partial, 3, 5),
+    (_forbidden, 2.5, 1),
+    (_held, 2.5, 4),
+    (_nothing("condition", _conditional), 1, 2),
     (_nothing("condition", _condition_last), 0.7, 0.7),
-    (_nothing("unsupported", _unsupported), 1.5, 3),
+    (_nothing("unsupported", _unsupported), 0.7, 1),
     (_nothing("unsupported", lambda cook, mood: _remark(cook, "request")), 0.7, 0),
     (_narration, 3, 0),
     (_talk, 3.5, 0),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from robot.italian.nouns import Noun
+from robot.language.annotation import ROLE_KEYS
 from robot.language.history import HISTORY_TURNS
 from robot.training.grammar.frames import VerbFrame
 
@@ -53,7 +54,7 @@ class DrawnClause:
         commands = []
         for group in sorted({mark.group for mark in self.marks if mark.group is not None}) or [0]:
             slots = []
-            for role in "qkoptmcd":
+            for role in ROLE_KEYS:
                 if marks := [m for m in self.marks if m.role == role and m.group in (None, group)]:
                     slots.append(f"{role}={'*' * marks[0].implied}{' & '.join(m.text for m in marks)}")
             commands.append(f"{self.action}:{self.verb}({', '.join(slots)})")

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 
+from robot.italian.verbs import inflect
 from robot.training.grammar.clauses import PREPARING, ClausePlan, Mood, arrange, draft, say, verb_words
-from robot.training.grammar.discourse import UnfitError, fit
+from robot.training.grammar.discourse import DrawnClause, Mark, UnfitError, fit
 from robot.training.grammar.frames import FRAMES, VerbFrame
+from robot.training.grammar.nouns import tagged
 from robot.training.grammar.phrases import PHRASES, Cook, tidy
 
 _ATTEMPTS = 12
@@ -161,6 +163,23 @@ def corrected_verb(cook: Cook, mood: Mood) -> str:
     marks = tuple(replace(mark, implied=True) if mark.role == "o" else mark for mark in plan.marks)
     right = replace(plan, reference="pronoun", marks=marks, clitic="l" + plan.topic.ending, direct="")
     return tidy(wrong, plan.direct, oops, add(cook, right, _following(mood)))
+
+
+def amounts_last(cook: Cook, mood: Mood) -> str:
+    """As in "Aggiungi farina 300 g, zucchero 100 g"."""
+    cook.take_marks()
+    foods = cook.rng.sample(tagged("powder,fat,cheese,liquid"), cook.rng.randint(2, 4))
+    weights = [cook.phrase("weight") for _ in foods]
+    place = cook.phrase("into_vessel")
+    marks = cook.take_marks()
+    for group, (food, weight) in enumerate(zip(foods, weights, strict=True)):
+        marks += [Mark("q", weight, group=group), Mark("o", food.text, food, group=group)]
+    verb = inflect(
+        cook.rng.choice(("aggiungere", "mettere", "versare", "unire")), "voi" if cook.written else "tu"
+    )
+    cook.discourse.current.append(DrawnClause("aggiungere", verb, tuple(marks)))
+    listed = ", ".join(f"{food.text} {weight}" for food, weight in zip(foods, weights, strict=True))
+    return tidy(verb, *((place, listed) if cook.chance(0.5) else (listed, place)))
 
 
 def needed(cook: Cook, mood: Mood) -> str:

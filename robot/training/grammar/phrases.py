@@ -15,7 +15,7 @@ from robot.training.grammar.discourse import Discourse, Mark, UnfitError
 from robot.training.grammar.frames import Target
 from robot.training.grammar.nouns import look_up, tagged
 
-_TOKEN = re.compile(r"\[\w |[()|\]~]|<[^>]+>|\{[^}]+\}|[^()|\[\]<{~]+")
+_TOKEN = re.compile(r"\[\w+ |[()|\]~]|<[^>]+>|\{[^}]+\}|[^()|\[\]<{~]+")
 _EVERYTHING = Noun("tutto", feminine=False, plural=False)
 _RANGE = re.compile(r"(\d+)\.\.(\d+)(?:\.\.(\d+))?(#?)")
 
@@ -43,7 +43,7 @@ def _parse(tokens: Iterator[str]) -> tuple[tuple[Node | str, ...], ...]:
 
 TEMPLATES = {
     name: lines
-    for file in ("phrases.txt", "amounts.txt", "talk.txt")
+    for file in ("phrases.txt", "amounts.txt", "talk.txt", "requests.txt")
     for name, lines in read_sections(Path(__file__).with_name(file))
 }
 PHRASES = {

@@ -26,11 +26,12 @@ def _rows(example: Example, features: Featuriser) -> dict[str, Ids]:
         "previous": np.array([SYMBOLS.id_of(step) for step in before]),
         "anchors": np.array(anchors(before)),
         "targets": np.array([SYMBOLS.id_of(step) for step in example.steps]),
+        "uses": np.array([example.uses.get(i, NO_TARGET) for i in range(len(example.context.words))]),
     }
 
 
 def _collate(group: Sequence[tuple[Example, dict[str, Ids]]]) -> Batch:
-    fills = {"pieces": PAD, "targets": NO_TARGET}
+    fills = {"pieces": PAD, "targets": NO_TARGET, "uses": NO_TARGET}
     batch = {
         name: pad_sequence([torch.from_numpy(rows[name]) for _, rows in group], True, fills.get(name, 0))
         for name in group[0][1]

@@ -89,10 +89,14 @@ def export(network: PointerNetwork, tokenizer: Tokenizer, samples: Sequence[Batc
     sample = {"pieces": row, "tags": row.clone(), "first": row[:, :4], "last": row[:, :4]}
     lengths = {"pieces": {1: "pieces"}, "tags": {1: "pieces"}, "first": {1: "words"}, "last": {1: "words"}}
     export_onnx(
-        network.encoder, sample, ("inputs", "memory", "keys", "state"), lengths, folder / "float/encoder.onnx"
+        network.encoder,
+        sample,
+        ("inputs", "memory", "keys", "state", "uses"),
+        lengths,
+        folder / "float/encoder.onnx",
     )
     with torch.no_grad():
-        inputs, memory, keys, state = network.encoder(*sample.values())
+        inputs, memory, keys, state, _ = network.encoder(*sample.values())
     anchors = torch.zeros(1, 1, 2, dtype=torch.long)
     sample = {"previous": inputs[:, :1], "anchors": anchors, "memory": memory, "keys": keys, "state": state}
     lengths = {"memory": {1: "words"}, "keys": {1: "choices"}}

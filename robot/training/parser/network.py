@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from robot.language.features import MAX_POSITIONS, TAG_COUNT
-from robot.language.symbols import SYMBOLS
+from robot.language.symbols import SYMBOLS, Use
 
 WIDTH = 384
 _HEADS = 12
@@ -103,7 +103,7 @@ class Encoder(nn.Module):
         self.memory, self.key = nn.Linear(WIDTH, 2 * _HOPS * WIDTH), nn.Linear(WIDTH, WIDTH)
         self.symbol_inputs = nn.Parameter(torch.randn(len(SYMBOLS), WIDTH))
         self.symbol_keys = nn.Parameter(torch.randn(len(SYMBOLS), WIDTH) * 0.5)
-        self.start = nn.Linear(WIDTH, WIDTH)
+        self.start, self.use = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, len(Use))
 
     def forward(self, pieces: Tensor, tags: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
         x = self.transformer(pieces, self.tags(tags))
@@ -112,7 +112,7 @@ class Encoder(nn.Module):
         batch = pieces.shape[0]
         inputs = torch.cat([self.symbol_inputs.expand(batch, -1, -1), words], 1)
         keys = torch.cat([self.symbol_keys.expand(batch, -1, -1), self.key(words)], 1)
-        return inputs, self.memory(words), keys, self.start(x[:, 0]).tanh()
+        return inputs, self.memory(words), keys, self.start(x[:, 0]).tanh(), self.use(words)
 
 
 class _Hop(nn.Module):
@@ -177,11 +177,11 @@ class PointerNetwork(nn.Module):
         super().__init__()
         self.encoder, self.decoder = Encoder(vocabulary_size, layer_count), Decoder()
 
-    def forward(self, batch: Mapping[str, Tensor]) -> Tensor:
-        """The scores of each step, given the true steps before it."""
-        inputs, memory, keys, state = self.encoder(
+    def forward(self, batch: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """The scores of each step, given the true steps before it, and those of each word's use."""
+        inputs, memory, keys, state, uses = self.encoder(
             *(batch[name] for name in ("pieces", "tags", "first", "last"))
         )
         previous = inputs.gather(1, batch["previous"][..., None].expand(-1, -1, WIDTH))
         scores: Tensor = self.decoder(previous, batch["anchors"], memory, keys, state, batch["first"] == 0)[0]
-        return scores
+        return scores, uses

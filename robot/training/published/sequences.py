@@ -14,15 +14,15 @@ from firmware_bridge.actions import Action
 from robot.italian.amounts import AMOUNT_READERS
 from robot.italian.verbs import CONTAINED
 from robot.italian.words import is_mark, join_words
+from robot.language.clauses import SLOT_ORDER, TIMINGS
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, THING_SLOTS, Command, Phrase, Reading
 from robot.language.history import HISTORY_TURNS, MAX_WORDS
-from robot.language.symbols import ROLE_ORDER
 from robot.training.rewriting import Dialogue, Line
 
 Tokens = tuple[str, ...]
 SEPARATOR, SENTINEL = "#", "$"
 START, END, UNKNOWN, NOTHING = "START", "END", "UNKNOWN", "NOTHING"
-_ROLES = (*ROLE_ORDER, *(f"*{role}" for role in THING_SLOTS))
+_ROLES = (*SLOT_ORDER, *(f"*{role}" for role in THING_SLOTS))
 _OPERATORS = {"&": "AND", "@": "MIXTURE"}
 # Their published scores are for these, so the table's later actions stay out.
 _ACTIONS = tuple(action.word for action in Action if action <= Action.ASPETTARE)
@@ -56,11 +56,13 @@ def _target(line: Line, said: str) -> Tokens | None:
     """None where noise has taken from the utterance a word that its label needs, or for a later action."""
     tokens: list[str] = []
     for clause in (clause for clause in line.clauses if clause.head in ACTIONS):
-        if clause.head not in _ACTIONS:
+        if any(role in TIMINGS for role, _ in clause.arguments):
+            break  # They plan nothing, so an order for later is no command.
+        if clause.head not in _ACTIONS or "by" in dict(clause.arguments):
             return None
         tokens.append(clause.head.upper())
         arguments = dict(clause.arguments)
-        for role in ROLE_ORDER:
+        for role in SLOT_ORDER:
             if (value := arguments.get(role, "#")) == "#":
                 continue
             implied, value = value.startswith("*"), value.lstrip("* ")
@@ -69,7 +71,7 @@ def _target(line: Line, said: str) -> Tokens | None:
                 return None
             tokens.append("*" * implied + role.upper())
             tokens += [_OPERATORS.get(word, word) for word in value.split() if word != "+"]
-    head = line.clauses[0].head
+    head = line.clauses[-1].head
     return (*written_out(tokens or [head.upper() if head in CONTROLS else NOTHING]), END)
 
 

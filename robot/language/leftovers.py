@@ -1,0 +1,42 @@
+"""The words of an order that its reading did not use, and that are not known to change nothing.
+
+The network judges each word apart from the reading. It learns from every order which words may be idle, and
+that all others matter, so wording that it has never met is more likely to be left than passed over.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robot.italian.amounts import continues_number
+from robot.italian.words import is_mark, join_words
+from robot.language.symbols import Use
+
+_SURELY_IDLE = 0.5
+_SURELY_LEFT = 0.5
+
+
+def leftovers(words: Sequence[str], used: Collection[int], scores: NDArray[np.float32]) -> Iterator[str]:
+    """`scores` has a row for each word and a column for each `Use`."""
+    chances = np.exp(scores - scores.max(1, keepdims=True))
+    chances /= chances.sum(1, keepdims=True)
+
+    def is_left(i: int) -> bool:
+        if i in used:
+            return bool(chances[i, Use.LEFT] > _SURELY_LEFT)
+        return bool(chances[i, Use.IDLE] < _SURELY_IDLE) or _is_cut_from_a_number(words, used, i)
+
+    left = {i for i, word in enumerate(words) if not is_mark(word) and is_left(i)}
+    free = [i in left or not (i in used or is_mark(word)) for i, word in enumerate(words)]
+    for _, group in groupby(range(len(words)), free.__getitem__):
+        if found := [i for i in group if i in left]:
+            yield join_words(words[found[0] : found[-1] + 1])
+
+
+def _is_cut_from_a_number(words: Sequence[str], used: Collection[int], i: int) -> bool:
+    """Whatever the network thinks, a number is read whole: not the "duecento" of "mille e duecento"."""
+    spans = [(first, i) for first in range(max(i - 2, 0), i) if first in used]
+    spans += [(i, last) for last in range(i + 1, min(i + 3, len(words))) if last in used]
+    return any(continues_number(words[first : last + 1]) for first, last in spans)
