@@ -120,6 +120,8 @@ def _revise(now: Situation, last: LastOrder, new: Draft, confirmed: bool = False
     dose = order.command.quantity
     if dose and dose.value is not None and dose.value <= 0:
         now.out.say(phrases.CANNOT_UNDO)
+    elif not last.steps:
+        ordering.take(now, revised)
     elif move in pending and move and move.begun:
         _replace(now, last, replace(revised, unsure=True, preface=phrases.HALF_DONE), index)
     elif (

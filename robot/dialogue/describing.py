@@ -66,7 +66,7 @@ def _for(duration: Amount | None) -> str:
     )
 
 
-def command_in_full(command: Command) -> str:
+def command_in_full(command: Command, where: str = "") -> str:
     """ "verso 30 grammi di latte nella ciotola"."""
     verb, thing = first_person(command.lemma), _object(command)
     if command.action == "scoprire" and command.tool:
@@ -77,7 +77,7 @@ def command_in_full(command: Command) -> str:
         own = command.object and contains(command.verb, command.object.names[0]) and not command.quantity
         parts = [verb, _things(command.place), "" if own else f"con {thing}"]
     else:
-        parts = [verb, thing, _place(command)]
+        parts = [verb, thing, _place(command) or where]
     manners = map(say_manner, command.manner.names if command.manner else ())
     degrees = f"a {command.temperature}" if command.temperature else ""
     return _joined(*parts, _things(command.tool, "con"), *manners, degrees, _for(command.duration))
@@ -121,7 +121,7 @@ def heat(step: Heat, stove: Stove, heaters: Sequence[Heater] = ()) -> str:
     change, command = step.change, step.order.command if step.order and not step.implied else None
     if command and command.row.effect is Effect.COOKS:
         in_oven = step.heaters[0].is_oven and not command.place and not contains(command.verb, "forno")
-        return _joined(command_in_full(command), "in forno" if in_oven else "")
+        return command_in_full(command, "in forno" if in_oven else "")
     heaters = heaters or [h for h in step.heaters if h.setting or change.lights] or step.heaters
     what = heater_names(heaters, stove)
     if change == OFF:
@@ -230,4 +230,5 @@ def plan_in_full(plan: Plan, stove: Stove, now_s: float) -> str:
 
 def plans(some: Sequence[Plan], stove: Stove, now_s: float, mark: str = ".", opening: str = "") -> str:
     texts = filter(None, (plan_in_full(plan, stove, now_s) for plan in some))
-    return sentence(_joined(opening, ", e ".join(texts)), mark)
+    between = ", e " if any(plan.later for plan in some) else ", poi "
+    return sentence(_joined(opening, between.join(texts)), mark)

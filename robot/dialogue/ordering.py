@@ -68,7 +68,9 @@ def advance(now: Situation, draft: Draft, confirmed: bool = False) -> None:
     except Impossible as impossible:
         now.out.report("refused", commands=list(map(str, draft.commands)), reason=str(impossible))
         now.out.say(phrases.refusal(impossible))
-        return keep_less_heat(now, draft)
+        keep_less_heat(now, draft)
+        now.last = LastOrder(now.turn.number, draft.orders, (), now.now_s, draft.given_before)
+        return None
     if not confirmed and (question := questions.read_back(draft, proposal, now.config.limits)):
         return ask(now, question)
     return _accept(now, draft, proposal, tell_unused=not confirmed)
@@ -86,7 +88,8 @@ def abandon_question(now: Situation) -> None:
         turn, last = now.turn, now.last
         now.turn = Turn(turn.number - 1, accepted=turn.accepted)
         keep_less_heat(now, draft)
-        now.turn, now.last = turn, last
+        # "No", and then "anzi, duecento", need not be about the order before the question.
+        now.turn, now.last = turn, last and replace(last, talked_over=True)
 
 
 def keep_less_heat(now: Situation, draft: Draft) -> None:

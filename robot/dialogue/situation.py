@@ -18,7 +18,7 @@ from robot.language.meaning import Order
 
 @dataclass
 class LastOrder:
-    """What a correction is about. A timer has steps and no orders."""
+    """What a correction is about. A timer has steps and no orders, and a refused order no steps."""
 
     utterance: int
     orders: tuple[Order, ...]

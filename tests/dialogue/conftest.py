@@ -26,7 +26,9 @@ class Scene:
         self.config, self.audible = config, audible
         self.events, self.playbacks, self.histories, self.texts, self._playing = [], [], [], [], []
         self.gate_confidence = 1.0
-        self.rehearsal = Rehearsal(config, self, self.events.append, attentive, self, **{"motion_seconds": 0.01} | arm)
+        self.rehearsal = Rehearsal(
+            config, self, self.events.append, attentive, self, **{"motion_seconds": 0.01} | arm
+        )
         self.arm, self.conversation = self.rehearsal.link, self.rehearsal.conversation
 
     @property
@@ -51,7 +53,9 @@ class Scene:
         found = ("unsure",) * (verdict == "ask") + doubts(reading, self.config.limits)
         verdict = "ask" if verdict == "act" and found else verdict
         heard = Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)
-        meaning = meaning_of(heard, asked, lambda text: Understanding(text, Reading(), "ignore"), self.config.gate)
+        meaning = meaning_of(
+            heard, asked, lambda text: Understanding(text, Reading(), "ignore"), self.config.gate
+        )
         return replace(heard, meaning=meaning)
 
     def say(self, text, notation="-", verdict=None, left_out=None, during=None, confidence=0.9, **heard):
@@ -62,7 +66,9 @@ class Scene:
         self._script = reading, verdict or ("ignore" if notation == "-" else "act")
         start_s, end_s = during or (self.now_s + 2, self.now_s + 3)
         self.wait(max(end_s - self.now_s, 0))
-        return self.reply_to(lambda: self.rehearsal.hear(Heard(Transcript(text, confidence), start_s, end_s, **heard)))
+        return self.reply_to(
+            lambda: self.rehearsal.hear(Heard(Transcript(text, confidence), start_s, end_s, **heard))
+        )
 
     def mean(self, meaning):
         return self.reply_to(lambda: type_line(self.rehearsal, f"= {meaning}"))

@@ -2,6 +2,7 @@ import pytest
 
 from firmware_bridge import Action, Result, Thing
 from robot.errors import UserError
+from robot.italian.things import is_vessel
 
 KITCHEN = """
 kitchen:
@@ -69,7 +70,7 @@ def test_turning_heat_off_never_waits_on_a_name(listed):
 
 def test_an_empty_list_lets_any_name_of_its_kind_pass(stage):
     scene = stage("kitchen: {vessels: {padella: 1}}")
-    assert scene.say("metti", "aggiungere(tofu, padella)") == "Aggiungo il tofu."
+    assert scene.say("metti", "aggiungere(tofu, padella)") == "Aggiungo il tofu nella padella."
     assert scene.say("metti", "aggiungere(tofu, teglia)").startswith("Non conosco la teglia.")
 
 
@@ -92,12 +93,11 @@ def test_with_nothing_worked_on_the_mixture_is_asked_about(scene):
 
 
 def test_contents_follow_what_the_arm_really_did(stage):
-    scene = stage(motion_seconds=1, speed=1000)
+    scene = stage(motion_seconds=60)
     scene.say(
         "a", "[aggiungere([aglio, riso], pentola), aggiungere(brodo, *riso*), separare(aglio, pentola)]"
     )
     scene.settle()
-    scene.arm.speed = 0
     scene.say("b", "[aggiungere(vino, pentola), aggiungere(burro, pentola)]")
     scene.wait(0)
     scene.say("fermo", "stop")
@@ -134,9 +134,10 @@ def test_the_mixture_is_neither_a_washed_vessel_nor_put_into_itself(scene, then,
     assert scene.say("b", then) == question
 
 
-def test_a_mixture_that_is_gone_by_the_yes_is_asked_about(scene):
+def test_a_mixture_that_is_gone_by_the_yes_is_asked_about(stage):
+    scene = stage("dialogue: {question_seconds: 120}", motion_seconds=20)
     scene.arm.failures[Action.AGGIUNGERE] = Result.UNKNOWN_THING
-    scene.say("a", "aggiungere(riso, ciotola)")
+    scene.say("a", "[lavare(ciotola), aggiungere(riso, ciotola)]")
     assert scene.say("b", "mescolare(*[ingredienti]*)", "ask") == "Mescolo il composto?"
     scene.settle()
     assert scene.say("sì", "sì") == "Che cosa mescolo?"
@@ -186,10 +187,11 @@ def test_ways_to_ask_what_is_in_a_vessel(scene, question):
     assert scene.say(question) == "Nella ciotola ho messo riso."
 
 
-def test_it_does_not_call_the_oven_empty(scene):
+def test_it_tells_what_it_put_in_the_oven_and_does_not_call_the_fridge_empty(scene):
     scene.say("a", "mettere(torta, forno)")
     scene.settle()
-    assert scene.say("cosa c'è nel forno?") == "Non so che cosa c'è nel forno."
+    assert scene.say("cosa c'è nel forno?") == "Nel forno ho messo torta."
+    assert scene.say("cosa c'è nel frigo?") == "Non so che cosa c'è nel frigo."
 
 
 @pytest.mark.parametrize("talk", ["cosa c'è in tv stasera", "cosa hai messo nella valigia di Anna?"])

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from robot.dialogue import phrases
-from robot.language.notation import read_notation
 
 EGGS = ("prendi due uova", "prendere(2, uova)")
 
@@ -130,7 +129,6 @@ def test_it_never_says_a_stop_word_or_yes(scene):
         scene.say("fai", notation, "ask")
         scene.say("sì", "sì")
     fixed = {name: value for name, value in vars(phrases).items() if name.isupper()}
-    del fixed["_STOP_WORD"], fixed["_INFINITIVES"]
     sentences = [list(value.values()) if isinstance(value, dict) else value for value in fixed.values()]
     everything = f"{scene.said} {sentences}"
     assert "neve" in everything
@@ -156,5 +154,7 @@ def test_it_never_says_a_stop_word_or_yes(scene):
         ("aspettare(impasto, 120 minuti)", "Lascio riposare l'impasto per 2 ore?"),
     ],
 )
-def test_read_backs_are_italian(notation, sentence):
-    assert phrases.read_back(read_notation(notation).commands) == sentence
+def test_read_backs_are_italian(scene, notation, sentence):
+    scene.say("a", "aggiungere(riso, pentola)")
+    scene.settle()
+    assert scene.say("fai così", notation, "ask") == sentence

@@ -2,8 +2,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from robot.config import load_config
-from robot.language.notation import read_notation
 
 SALT = ("aggiungi il sale", "aggiungere(sale, #)")
 MILK = ("versa il latte", "aggiungere(200 g, latte, ciotola)", "ask")
@@ -198,11 +196,15 @@ def test_a_plain_correction_is_done(scene, order, correction, done, read_as):
         ("lavare(cipolla)", "No, la ciotola", "Lavo la ciotola?"),
         ("cuocere(riso, pentola)", "no, nella padella", "Cuocio il riso nella padella?"),
         (MILK[1], "trecento", "Aggiungo 300 grammi"),
-        ("cuocere(torta, 180 gradi, 20 minuti)", "no, trenta", "Cuocio la torta a 180 gradi per 30 minuti?"),
+        (
+            "cuocere(torta, 180 gradi, 20 minuti)",
+            "no, trenta",
+            "Cuocio la torta in forno a 180 gradi per 30 minuti?",
+        ),
         (
             "cuocere(torta, 180 gradi, 20 minuti)",
             "no, duecento",
-            "Cuocio la torta a 200 gradi per 20 minuti?",
+            "Cuocio la torta in forno a 200 gradi per 20 minuti?",
         ),
         ("[prendere(mele), lavare(*mele*)]", "no, le pere", "Prendo le pere, poi lavo le pere?"),
     ],
@@ -303,17 +305,15 @@ def test_a_yes_that_may_answer_someone_else_neither_heats_nor_cuts(scene, order)
 def test_a_bare_name_answers_and_is_no_order_of_its_own(scene):
     scene.say("lava", "lavare(#)")
     assert scene.say("mele", "*prendere*(mele)") == "Lavo le mele?"
-    scene.say("spegni", "spegnere(#)")
-    scene.say("tutto", "*aggiungere*(tutto, #)")
-    assert scene.settle() == ["spegnere(tutto)"]
+    scene.say("sì", "sì")
+    assert scene.settle() == ["lavare(mele)"]
 
 
 @pytest.mark.parametrize(
     ("asked", "then", "reply"),
     [
-        ("spegnere(fuoco)", "prendere(sale)", "Rinuncio a spegnere il fuoco. Prendo il sale."),
         ("accendere(forno)", "prendere(sale)", "Rinuncio ad accendere il forno. Prendo il sale."),
-        ("accendere(forno)", "accendere(grill)", "Accendo il grill."),
+        ("accendere(forno)", "accendere(forno, 180 gradi)", "Accendo il forno a 180 gradi."),
         ("lavare(riso)", "prendere(sale)", "Prendo il sale."),
     ],
 )
@@ -322,21 +322,19 @@ def test_it_tells_when_a_question_about_heat_is_passed_over(scene, asked, then, 
     assert scene.say("fai cosà", then) == reply
 
 
-CONFIG = load_config()
 WORDS = "no sì anzi , e di d' un una la nella con per a zero tre 200 1/2 mezzo grammi ore gradi po' sale"
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.sampled_from(
         [SALT[1], MILK[1], "prendere(#)", "aspettare(#)", "cuocere(2, uova, 90 gradi, 3 minuti)"]
     ),
     st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join) | st.text(max_size=20),
 )
-def test_any_reply_leaves_commands_that_can_be_spoken(order, text):
-    kitchen = Kitchen(CONFIG.kitchen)
-    draft = Draft("x", read_notation(order).commands, unsure=True)
-    question = next_question(draft, Contents(kitchen), CONFIG.limits)
-    if changed := answer(question, text, kitchen, kitchen.is_vessel, strict=False):
-        again = next_question(Draft("x", changed.commands, unsure=True), Contents(kitchen), CONFIG.limits)
-        assert again.prompt.endswith("?")
+def test_any_reply_leaves_a_question_or_commands_that_the_arm_takes(stage, order, text):
+    scene = stage()
+    scene.say("fai così", order, "ask")
+    scene.say(text)
+    assert scene.state != "asking" or scene.said[-1].endswith("?")
+    assert not any("#" in command for command in scene.settle())

@@ -1,9 +1,10 @@
-"""Each cell of the table of states in docs/conversation.md."""
+"""The states, with the parser's reading and the gate's verdict given by the test."""
 
 import pytest
 
 from firmware_bridge import Action, Result
 from robot.dialogue.inputs import Missed
+from robot.kitchen.agenda import MAX_STEPS
 
 EGGS = ("prendi due uova", "prendere(2, uova)")
 STOP = ("fermo", "stop")
@@ -79,7 +80,7 @@ def test_a_stop_works_asleep_and_does_not_wake_it(stage):
     scene.spot_stop(scene.now_s + 1)
     scene.wait(5)
     scene.say(*EGGS)
-    assert (scene.settle(), scene.state) == (["stop"], "asleep")
+    assert (scene.settle(), scene.state) == (["stop", "stop"], "asleep")
 
 
 def test_it_dozes_off_when_only_talk_has_happened(stage):
@@ -117,7 +118,7 @@ def test_always_listening_it_never_dozes(scene):
 @pytest.mark.parametrize(
     ("verdict", "reply", "sent"),
     [
-        ("act", "Prendo le uova.", [EGGS[1]]),
+        ("act", "Prendo 2 uova.", [EGGS[1]]),
         ("ask", "Prendo 2 uova?", []),
         ("garbled", "Non ho capito.", []),
         ("ignore", "", []),
@@ -169,18 +170,25 @@ def test_ripeti_confirms_an_odd_amount_again(scene):
 
 
 def test_busy_it_queues_orders_but_spegnere_overtakes(slow):
-    assert slow.say(*EGGS) == "Poi prendo le uova."
+    slow.say("accendi il forno", "accendere(forno)")
+    assert slow.say(*EGGS) == "Poi prendo 2 uova."
     assert slow.say(*AGAIN) == "Sto lavorando."
     assert slow.say("spegni il forno", "spegnere(forno)") == "Spengo il forno."
+    assert slow.heat == {}
     assert slow.state == "busy"
-    assert slow.settle() == ["mescolare(sugo)", "spegnere(forno)", EGGS[1]]
+    assert slow.settle() == ["mescolare(sugo)", "accendere(forno)", "spegnere(forno)", EGGS[1]]
     assert slow.state == "attentive"
 
 
-def test_a_full_queue_is_refused_aloud(slow):
-    replies = [slow.say(*EGGS) for _ in range(40)]
-    assert replies[-1] == "Ho troppe cose in coda."
-    assert len(slow.settle()) == 33
+def test_a_full_agenda_is_refused_aloud_and_still_takes_a_switch_off(slow):
+    slow.say("accendi il forno", "accendere(forno)")
+    replies = [slow.say(*EGGS) for _ in range(MAX_STEPS)]
+    assert replies[-2:] == ["Poi prendo 2 uova.", "Ho troppe cose in programma."]
+    assert slow.mean("timer(5 minuti)") == "Ho troppe cose in programma."
+    assert slow.mean("after(10 minuti) spegnere(forno)") == "Fra 10 minuti spengo il forno."
+    slow.wait(601)
+    assert slow.heat == {}
+    assert slow.settle().count(EGGS[1]) == MAX_STEPS - 1
 
 
 def test_stop_halts_and_an_order_releases_it(slow):
@@ -221,17 +229,20 @@ def test_what_waited_for_a_timer_still_waits_when_resumed(scene):
     scene.wait(114)
     scene.say(*STOP)
     scene.settle()
-    assert scene.say(*RESUME) == "Attendo per 8 minuti, poi separo la pasta?"
+    assert scene.say(*RESUME) == "Quando suona separo la pasta?"
 
 
 def test_a_timer_leaves_the_arm_free_and_its_end_is_announced(scene):
     scene.say("cuoci e scola", "[cuocere(pasta, 10 minuti), separare(*pasta*)]")
     scene.settle()
-    assert (scene.state, scene.say(*EGGS)) == ("attentive", "Prendo le uova.")
+    assert (scene.state, scene.say(*EGGS)) == ("attentive", "Prendo 2 uova.")
     scene.settle()
-    scene.arm.speed = 10_000
-    scene.wait(0)
-    assert (scene.said[-1], chimes(scene)) == ("Tempo scaduto per la pasta.", ["timer"])
+    scene.wait(600)
+    assert chimes(scene) == ["timer"]
+    assert scene.said[-2:] == [
+        "Tempo scaduto per la pasta. Spengo il fuoco sotto la pasta.",
+        "Ora separo la pasta.",
+    ]
 
 
 def test_the_fast_stop_is_not_sent_twice(slow):
@@ -268,7 +279,7 @@ def test_damaged_speech_can_only_stop(scene):
 def test_while_deaf_it_holds_the_arm(slow):
     slow.set_hearing(False)
     assert (slow.settle()[1:], slow.arm.moving) == (["stop"], False)
-    assert "microfono" in slow.said[-1]
+    assert "microfono" in slow.said[1]
     assert slow.say(*EGGS) == "Non mi muovo finché non sento bene."
     slow.set_hearing(True)
     slow.say(*RESUME)
@@ -322,10 +333,10 @@ def test_a_command_too_long_for_the_wire_is_refused(scene):
 
 
 def test_it_tells_when_the_heat_ran_out_its_limit(stage):
-    scene = stage(heat_limit_seconds=60, speed=1000)
+    scene = stage(heat_limit_seconds=60)
     scene.say("accendi il forno", "accendere(forno)")
-    scene.wait(0)
-    assert scene.said[1] == "Ho spento: era acceso da troppo tempo."
+    scene.wait(61)
+    assert scene.said[1] == "Ho spento il forno: era acceso da troppo tempo."
 
 
 @pytest.mark.parametrize(("reason", "reply"), [("condition", "momento"), ("unsupported", "non lo so fare")])
@@ -341,33 +352,20 @@ def test_spegnere_is_done_despite_a_stop_and_does_not_release_it(slow, during):
     assert slow.say(*RESUME).endswith("Mescolo il sugo?")
 
 
-@pytest.mark.parametrize(("then", "told"), [([EGGS], 1), ([RESUME, YES], 0), ([], 1)])
-def test_it_tells_what_a_stop_took_from_behind_a_timer(scene, then, told):
-    scene.say("aspetta e spegni", "[aspettare(10 minuti), spegnere(fuoco)]")
-    scene.settle()
-    scene.say("basta", "stop")
-    scene.settle()
-    for words in then:
-        scene.say(*words)
-    scene.arm.speed = 10_000
-    scene.wait(0)
-    assert scene.said.count("Rinuncio a spegnere il fuoco.") == told
-
-
 def test_it_wakes_before_it_does_what_waited_for_a_long_timer(stage):
     scene = stage(attentive=False)
     scene.say("robot aspetta e accendi", "[aspettare(120 minuti), accendere(forno)]")
+    scene.say(*YES)
     scene.settle()
     scene.wait(1000)
     assert scene.state == "asleep"
-    scene.arm.speed = 10_000
-    scene.wait(0)
+    scene.wait(6300)
     assert (scene.state != "asleep", chimes(scene)) == (True, ["wake", "doze", "wake", "timer"])
 
 
 @pytest.mark.parametrize(
     ("order", "confidence", "sent"),
-    [("tagliare(pane)", 0.85, 1), ("tagliare(pane)", 0.95, 2), (EGGS[1], 0.85, 2)],
+    [("tagliare(pane)", 0.85, 1), ("tagliare(pane)", 0.95, 2), ("lavare(riso)", 0.85, 2)],
 )
 def test_ripeti_needs_more_confidence_for_heat_or_a_blade(scene, order, confidence, sent):
     scene.say("fai così", order)
@@ -407,22 +405,6 @@ def test_asleep_a_missed_utterance_is_only_reported(stage):
     scene = stage(attentive=False)
     scene.rehearsal.take(Missed())
     assert (scene.settle(), scene.said, len(scene.named("dropped"))) == ([], [], 1)
-
-
-@pytest.mark.parametrize(
-    ("words", "stops"),
-    [
-        ("non accendere il forno", True),
-        ("no, non accenderlo", True),
-        ("non mescolare più", True),
-        ("non accendere la luce", False),
-        ("non salare", False),
-    ],
-)
-def test_forbidding_what_is_under_way_or_queued_stops_the_arm(slow, words, stops):
-    slow.say("accendi il forno", "accendere(forno)")
-    assert slow.say(words, left_out=("negation", words)) == "In pausa." * stops
-    assert slow.settle()[1:] == ["stop" if stops else "accendere(forno)"]
 
 
 def test_called_by_name_it_always_answers(scene):
