@@ -127,7 +127,7 @@ class Stopped(LinkEvent):
 
 @dataclass(frozen=True, slots=True)
 class HeatFailed(LinkEvent):
-    """The arm refused a `set_heat`."""
+    """The arm refused a `set_heat`, or a stop came before its lighting did."""
 
     heater: int
     reason: Result

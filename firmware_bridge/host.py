@@ -98,6 +98,7 @@ class Host:
             self._emit(ev.Stopped(now, (), confirmed=False))
             return ()
         self._emit(ev.StopSent(now))
+        self._drop_lightings(first=0 if self._setting_number is None else 1)
         waiting = self._drop_waiting()
         self._cancel(waiting, cause)
         self._interrupted = (self._interrupted or []) + waiting
@@ -196,6 +197,13 @@ class Host:
         dropped, self._waiting = list(self._waiting), deque()
         return dropped
 
+    def _drop_lightings(self, first: int) -> None:
+        """No heat comes on after a stop. Less heat is still owed."""
+        settings = list(self._settings)
+        self._settings = deque([*settings[:first], *(each for each in settings[first:] if not each.light)])
+        for lighting in (each for each in settings[first:] if each.light):
+            self._emit(ev.HeatFailed(self._clock(), lighting.heaters[0], Result.STOPPED))
+
     def _abandon(self, cause: Cause) -> None:
         """The arm has turned everything off, and nothing asked before may undo that."""
         self._cancel(self._drop_waiting(), cause)
@@ -259,11 +267,13 @@ class Host:
         if self._setting_number is None or status.taken < self._setting_number:
             return
         result, self._setting_number = status.result_of(self._setting_number), None
-        if result is None:
+        if result is None and not self._settings[0].light:
             return  # a stop took its place on the wire, so it goes again under a new number
         setting = self._settings.popleft()
         if result is not Result.DONE:
-            self._emit(ev.HeatFailed(self._clock(), setting.heaters[0], result))
+            self._emit(
+                ev.HeatFailed(self._clock(), setting.heaters[0], Result.STOPPED if result is None else result)
+            )
 
     def _follow_state(self, status: Status, timers: int = 0) -> None:
         heaters = status.read_heaters()

@@ -28,7 +28,7 @@ _SIM_FAST_FORWARD = 2000.0
 
 
 class StoppableLink(Link):
-    """Takes no motion between a stop and the conversation's hearing of it, so none slips in behind."""
+    """Takes no motion or lighting between a stop and the conversation's hearing of it."""
 
     def __init__(self, port: str, inbox: Inbox) -> None:
         super().__init__(port, inbox.post)
@@ -49,6 +49,12 @@ class StoppableLink(Link):
             if self._unheard_stops:
                 raise Refused(Cause.STOP)
             return super().send(command)
+
+    def set_heat(self, heater: int, level: int, degrees: int | None = None, *, light: bool = False) -> None:
+        with self._gate:
+            if self._unheard_stops and light:
+                raise Refused(Cause.STOP)
+            super().set_heat(heater, level, degrees, light=light)
 
 
 @dataclass(frozen=True)

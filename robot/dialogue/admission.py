@@ -31,7 +31,9 @@ class Admission:
             self._lead_in_s = speech.start_s, speech.end_s
 
         if meaning.cry == "certain" or (meaning.cry and (spotted or now.kitchen.busy)):
-            if not spotted:
+            if spotted:
+                turn.accepted.append("stop")  # It has been sent.
+            else:
                 stopping.halt(now)
             stopping.pause(now, lambda: _cool(now, speech))
             return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from firmware_bridge.actions import Effect
 from robot.dialogue import amending, describing, ordering, phrases, timers
 from robot.dialogue.questions import Draft, Question, order_doubts
-from robot.dialogue.situation import LastOrder, Situation
+from robot.dialogue.situation import FRESH_SECONDS, LastOrder, Situation
 from robot.italian.amounts import Amount
 from robot.italian.manners import heat_level
 from robot.italian.nouns import same_name
@@ -17,13 +17,8 @@ from robot.kitchen.wire import whole
 from robot.language.commands import Command, Phrase
 from robot.language.meaning import After, Afterwards, During, Instead, Order, Reply, Upon, When
 
-FRESH_SECONDS = 120.0  # after this, "no, tre" is more likely talk
-_REPEATABLE = (
-    Effect.TAKES,
-    Effect.SETS_DOWN,
-    Effect.WORKS_IN,
-    Effect.WASHES,
-)  # doing it again spoils nothing
+# Doing one of these again spoils nothing.
+_REPEATABLE = (Effect.TAKES, Effect.SETS_DOWN, Effect.WORKS_IN, Effect.WASHES)
 
 
 def by_reply(now: Situation, reply: Reply) -> bool:
@@ -35,14 +30,14 @@ def by_reply(now: Situation, reply: Reply) -> bool:
         return _timer(now, last, reply)
     new = amending.correct(Draft(orders=last.orders), reply, now.kitchen.inventory)
     if new:
-        _revise(now, last, replace(new, unsure=new.unsure or _is_stale(now, last)))
+        _revise(now, last, replace(new, unsure=new.unsure or last.is_stale(now.now_s)))
     return new is not None
 
 
 def by_orders(now: Situation, draft: Draft, instead: Instead) -> bool:
     """ "No, cuocila trenta minuti". False if they are to be taken as new orders."""
     last, (order, *others) = _correctable(now), draft.orders
-    if not last or _is_stale(now, last):
+    if not last or last.is_stale(now.now_s):
         return False
     alike = [i for i, old in enumerate(last.orders) if old.command.action == order.command.action]
     same = [i for i in alike if _same_object(last.orders[i].command, order.command)]
@@ -57,7 +52,7 @@ def by_orders(now: Situation, draft: Draft, instead: Instead) -> bool:
     if instead.hedged or order.lowers_heat:
         return False
     running = any(move in now.kitchen.moving for move in last.steps)
-    for plan in _plans_of(now, last):
+    for plan in last.plans(now.kitchen.agenda):
         if plan.steps[0] in now.kitchen.moving:
             now.kitchen.take_back(plan, plan.steps[:1])
         if plan.steps:
@@ -68,15 +63,9 @@ def by_orders(now: Situation, draft: Draft, instead: Instead) -> bool:
 
 def _correctable(now: Situation) -> LastOrder | None:
     last = now.last
-    return last if last and (_plans_of(now, last) or now.now_s - last.at_s < FRESH_SECONDS) else None
-
-
-def _is_stale(now: Situation, last: LastOrder) -> bool:
-    return last.talked_over or now.now_s - last.at_s >= FRESH_SECONDS
-
-
-def _plans_of(now: Situation, last: LastOrder) -> list[Plan]:
-    return [plan for plan in now.kitchen.agenda.plans if plan.steps[-1].utterance == last.utterance]
+    return (
+        last if last and (last.plans(now.kitchen.agenda) or now.now_s - last.at_s < FRESH_SECONDS) else None
+    )
 
 
 def _same_object(old: Command, new: Command) -> bool:
@@ -94,7 +83,7 @@ def _timer(now: Situation, last: LastOrder, reply: Reply) -> bool:
         or wait not in now.kitchen.agenda.times()
     ):
         return False
-    if reply.hedged or _is_stale(now, last):
+    if reply.hedged or last.is_stale(now.now_s):
         prompt = f"Porto {describing.time_name(wait)} a {describing.in_digits(seconds)}?"
         ordering.ask(
             now, Question(Draft(), prompt, then=lambda _: timers.change(now, wait, seconds - wait.seconds))
@@ -113,7 +102,9 @@ def _revise(now: Situation, last: LastOrder, new: Draft, confirmed: bool = False
     if last.given_before and (dose := order.command.quantity) and dose != last.orders[index].command.quantity:
         order = _with(order, quantity=replace(dose, value=(dose.value or 0) - last.given_before))
     steps = [step for step in last.steps if step.index == index and step.order]
-    pending = [s for plan in _plans_of(now, last) for s in plan.steps if s.index == index and s.order]
+    pending = [
+        s for plan in last.plans(now.kitchen.agenda) for s in plan.steps if s.index == index and s.order
+    ]
     move = next((step for step in (*pending, *steps) if isinstance(step, Move)), None)
     heat = next((step for step in steps if isinstance(step, Heat) and not step.implied), None)
     revised = replace(new.with_order(index, order), given_before=last.given_before)
@@ -138,10 +129,7 @@ def _revise(now: Situation, last: LastOrder, new: Draft, confirmed: bool = False
         _replace(now, last, replace(revised, unsure=False), index, confirmed)
     elif not _adjust(now, last, revised, index, heat, pending):
         if heat and heat.was_cold and heat.change.lights and heat.heaters[0].setting:
-            now.kitchen.switch_off(heat.heaters[0])
-            now.out.say(
-                phrases.sentence(f"spengo {describing.heater_names(heat.heaters, now.kitchen.stove)}")
-            )
+            ordering.switch_off(now, heat.heaters[0])
         ordering.advance(now, Draft(orders=(order,), unsure=not confirmed))
 
 
@@ -162,7 +150,9 @@ def _changes_only_the_rest(last: LastOrder, order: Order, index: int, pending: S
 def _replace(now: Situation, last: LastOrder, new: Draft, index: int, confirmed: bool = False) -> None:
     """Takes back the rest of that order's plan, and orders it anew for the same moment."""
     plan = next(
-        plan for plan in _plans_of(now, last) if any(s.index == index and s.order for s in plan.steps)
+        plan
+        for plan in last.plans(now.kitchen.agenda)
+        if any(s.index == index and s.order for s in plan.steps)
     )
     head = plan.steps[0]
     goes_on = head.begun and head.index < index

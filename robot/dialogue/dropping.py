@@ -1,6 +1,6 @@
 """ "Lascia perdere", "niente più latte", "non girare più": one thing goes, and nothing else is touched."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from firmware_bridge.actions import Effect
 from robot.dialogue import describing, ordering, phrases
@@ -12,21 +12,41 @@ from robot.kitchen.steps import Heat, Move, Plan, Step, Wait, lowers, raises
 from robot.language.meaning import Drop
 
 
-def drop_the_last(now: Situation) -> None:
+def drop_the_last(now: Situation, confirmed: bool = False) -> None:
     kitchen, last = now.kitchen, now.last
-    plans = [plan for plan in kitchen.agenda.plans if last and plan.steps[-1].utterance == last.utterance]
+    plans = last.plans(kitchen.agenda) if last else []
     if not (last and plans):
         now.out.say(
             phrases.ALREADY_DONE if last and any(step.done for step in last.steps) else phrases.DROPPED
         )
+        return
+    promises = [step for plan in plans for step in plan.steps if lowers(step)]
+    if promises and not confirmed and (now.turn.unsure or last.is_stale(now.now_s)):
+        _ask_before_dropping(now, promises, lambda: drop_the_last(now, confirmed=True))
         return
     # A cooking time goes with the flame that was lit for it.
     timed = {step.heater for plan in plans for step in plan.steps if isinstance(step, Wait) and step.begun}
     lit = [s.heaters[0] for s in last.steps if isinstance(s, Heat) and s.was_cold and timed & {*s.heaters}]
     _take_back(now, [(plan, list(plan.steps)) for plan in plans])
     for heater in filter(lambda heater: heater.setting, lit):
-        now.out.say(phrases.sentence(f"spengo {describing.heater_name(heater, kitchen.stove)}"))
-        kitchen.switch_off(heater)
+        ordering.switch_off(now, heater)
+
+
+def undo_lighting(now: Situation, drop: Drop) -> bool:
+    """ "No, non accenderlo" comes too late to prevent what the last order lit, so that goes off again."""
+    last = now.last
+    steps = last.steps if last and not last.is_stale(now.now_s) else ()
+    heats = [s for s in steps if isinstance(s, Heat) and s.was_cold and _is_meant(now, s, drop)]
+    lit = [heater for heat in heats for heater in heat.heaters if heater.setting]
+    for heater in lit:
+        ordering.switch_off(now, heater)
+    return bool(lit)
+
+
+def _ask_before_dropping(now: Situation, promises: Sequence[Step], drop: Callable[[], None]) -> None:
+    """Talk must not take away a promise of less heat."""
+    prompt = f"Rinuncio {describing.to([describing.task(step, now.kitchen.stove) for step in promises])}?"
+    ordering.ask(now, Question(Draft(), prompt, then=lambda _: drop()))
 
 
 def named_steps(now: Situation, drop: Drop) -> list[tuple[Plan, list[Step]]]:
@@ -42,12 +62,10 @@ def named_steps(now: Situation, drop: Drop) -> list[tuple[Plan, list[Step]]]:
 
 
 def drop_named(now: Situation, drop: Drop, confirmed: bool = False) -> None:
-    """A promise of less heat goes only on a yes, since talk could take it away."""
     found = named_steps(now, drop)
     promises = [step for _, steps in found for step in steps if lowers(step)]
     if promises and not confirmed:
-        prompt = f"Rinuncio {describing.to([describing.task(step, now.kitchen.stove) for step in promises])}?"
-        ordering.ask(now, Question(Draft(), prompt, then=lambda _: drop_named(now, drop, confirmed=True)))
+        _ask_before_dropping(now, promises, lambda: drop_named(now, drop, confirmed=True))
     elif found:
         _take_back(now, found)
     else:

@@ -8,7 +8,7 @@ from firmware_bridge.actions import Effect
 from robot.dialogue import describing, phrases, questions
 from robot.dialogue.questions import Draft, Question
 from robot.dialogue.situation import LastOrder, Situation, Turn
-from robot.kitchen.heaters import Change
+from robot.kitchen.heaters import Change, Heater
 from robot.kitchen.planning import Impossible, Proposal
 from robot.kitchen.steps import Cue, Heat, Move, acts, lowers, raises
 from robot.kitchen.wire import NoMixture
@@ -69,11 +69,17 @@ def advance(now: Situation, draft: Draft, confirmed: bool = False) -> None:
         now.out.report("refused", commands=list(map(str, draft.commands)), reason=str(impossible))
         now.out.say(phrases.refusal(impossible))
         keep_less_heat(now, draft)
-        now.last = LastOrder(now.turn.number, draft.orders, (), now.now_s, draft.given_before)
+        now.last = _never_begun(now, draft)
         return None
     if not confirmed and (question := questions.read_back(draft, proposal, now.config.limits)):
         return ask(now, question)
     return _accept(now, draft, proposal, tell_unused=not confirmed)
+
+
+def switch_off(now: Situation, heater: Heater) -> None:
+    now.out.say(phrases.sentence(f"spengo {describing.heater_name(heater, now.kitchen.stove)}"))
+    now.kitchen.switch_off(heater, now.turn.number)
+    now.turn.carried_out = True
 
 
 def ask(now: Situation, question: Question) -> None:
@@ -84,12 +90,16 @@ def ask(now: Situation, question: Question) -> None:
 def abandon_question(now: Situation) -> None:
     draft = now.asking.draft
     now.asking.close()
-    if draft:  # That is no doing of the utterance in hand, and nothing that a second thought is about.
-        turn, last = now.turn, now.last
+    if draft:  # That is no doing of the utterance in hand.
+        turn = now.turn
         now.turn = Turn(turn.number - 1, accepted=turn.accepted)
         keep_less_heat(now, draft)
-        # "No", and then "anzi, duecento", need not be about the order before the question.
-        now.turn, now.last = turn, last and replace(last, talked_over=True)
+        now.turn, now.last = turn, replace(_never_begun(now, draft), talked_over=True)
+
+
+def _never_begun(now: Situation, draft: Draft) -> LastOrder:
+    """A second thought is about this now: not about the order before it, nor about its kept promise."""
+    return LastOrder(-1, draft.orders, (), now.now_s, draft.given_before)
 
 
 def keep_less_heat(now: Situation, draft: Draft) -> None:

@@ -71,6 +71,7 @@ REFUSALS: dict[Trouble | Cause, str] = {
 }
 FAILURES = {
     Result.UNSUPPORTED: "il braccio non lo sa fare",
+    Result.STOPPED: "sono in pausa",
     Result.BUSY: "il braccio è occupato",
     Result.WIRED_STOP: "c'è un'emergenza",
     Result.UNKNOWN_THING: "il braccio non sa dov'è",

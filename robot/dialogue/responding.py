@@ -171,7 +171,7 @@ def _drop(now: Situation, drop: Drop) -> bool:
     elif drop == Drop():
         dropping.drop_the_last(now)
     elif not (found := dropping.named_steps(now, drop)) and drop.verb:
-        return False  # "non salare" may be said to anyone
+        return dropping.undo_lighting(now, drop)  # "non salare" may be said to anyone
     else:
         running = any(
             step in now.kitchen.moving and not plan.repeat for plan, steps in found for step in steps

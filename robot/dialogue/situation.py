@@ -9,16 +9,19 @@ from robot.dialogue.asking import Asking
 from robot.dialogue.effects import Outbox
 from robot.dialogue.memory import Memory
 from robot.dialogue.states import Machine
+from robot.kitchen.agenda import Agenda
 from robot.kitchen.heaters import Heater, Setting
 from robot.kitchen.kitchen import Kitchen
-from robot.kitchen.steps import Step
+from robot.kitchen.steps import Plan, Step
 from robot.language.commands import Command
 from robot.language.meaning import Order
+
+FRESH_SECONDS = 120.0  # after this, "no, tre" is more likely talk
 
 
 @dataclass
 class LastOrder:
-    """What a correction is about. A timer has steps and no orders, and a refused order no steps."""
+    """What a correction is about. A timer has steps and no orders, and an order that never began no steps."""
 
     utterance: int
     orders: tuple[Order, ...]
@@ -26,6 +29,12 @@ class LastOrder:
     at_s: float
     given_before: float = 0.0  # of the dose, where this order is only the difference
     talked_over: bool = False
+
+    def is_stale(self, now_s: float) -> bool:
+        return self.talked_over or now_s - self.at_s >= FRESH_SECONDS
+
+    def plans(self, agenda: Agenda) -> list[Plan]:
+        return [plan for plan in agenda.plans if plan.steps[-1].utterance == self.utterance]
 
 
 @dataclass

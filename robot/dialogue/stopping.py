@@ -41,12 +41,9 @@ def pause(now: Situation, meanwhile: Callable[[], object] = bool, aloud: bool = 
 
 def put_out(now: Situation) -> bool:
     """ "Brucia!" is about the heater last worked at. False if nothing is lit."""
-    for heater in now.kitchen.stove.lit[:1]:
-        now.out.say(phrases.sentence(f"spengo {describing.heater_name(heater, now.kitchen.stove)}"))
-        now.kitchen.switch_off(heater, now.turn.number)
-        now.turn.carried_out = True
-        return True
-    return False
+    if lit := now.kitchen.stove.lit:
+        ordering.switch_off(now, lit[0])
+    return bool(lit)
 
 
 def resume(now: Situation, _: Speech) -> None:

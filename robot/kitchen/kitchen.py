@@ -149,7 +149,7 @@ class Kitchen:
             move = order.command.tag
             self._settle(move, bridge.Cancelled(0, bridge.Ticket(0, 0, order.command), cause))
         elif not isinstance(order, Halt):
-            self.heat.refused(order.heater, Result.FAULT)
+            self.heat.refused(order.heater, Result.STOPPED if cause is Cause.STOP else Result.FAULT)
 
     def _has_come(self, at_s: float) -> bool:
         """If not, `due_s` takes note of it."""

@@ -5,6 +5,7 @@ Each value is its class's name in lower case, with its required fields first and
 
 import re
 from dataclasses import MISSING, Field, fields, replace
+from functools import cache
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -20,6 +21,7 @@ _CLASSES: dict[str, Any] = {
     kind.__name__.lower(): kind for kind in (*get_args(When), *get_args(Intent), Unused) if kind is not Order
 }
 _TOKEN = re.compile(r"(\*?\w+\*?)(?:\(([^()]*)\)|=(\w+))? ?")
+_adapter = cache(TypeAdapter)
 _PARTS = ("intents", "unused", "command", "when")  # written as values of their own
 
 
@@ -108,7 +110,7 @@ def _read_fields(kind: Any, arguments: list[str]) -> Any:
             raise UserError(f"{kind.__name__.lower()} has no {name[:40]!r}")
         values[name] = _read_field(known[name], text)
     try:
-        return TypeAdapter(kind).validate_python(values)
+        return _adapter(kind).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         raise UserError(f"{kind.__name__.lower()}, {first['loc'][0]}: {first['msg']}") from None

@@ -67,6 +67,22 @@ def test_a_switch_off_that_a_stop_overtook_on_the_wire_still_happens(bench, inte
     assert bench.host.idle()
 
 
+@pytest.mark.parametrize("interrupt", ["stop", "hold"])
+def test_a_lighting_that_a_stop_overtook_never_happens(bench, events, interrupt):
+    bench.host.set_heat(2, 2, light=True)
+    bench.run(0.1)
+    bench.damage = lambda frame, to_arm: b""
+    bench.host.set_heat(0, 2, light=True)
+    bench.host.set_heat(1, 2, light=True)
+    bench.host.set_heat(2, 0)
+    bench.damage = lambda frame, to_arm: frame
+    getattr(bench.host, interrupt)()
+    bench.run(0.1)
+    assert not any(bench.heat_levels)
+    assert {(e.heater, e.reason) for e in events.of(HeatFailed)} == {(0, Result.STOPPED), (1, Result.STOPPED)}
+    assert bench.host.idle()
+
+
 def test_only_lighting_lights_and_only_lighting_renews_the_limit(bench, events):
     bench.host.set_heat(0, 3)
     bench.host.set_heat(1, 2, light=True)

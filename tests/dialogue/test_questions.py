@@ -2,7 +2,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-
 SALT = ("aggiungi il sale", "aggiungere(sale, #)")
 MILK = ("versa il latte", "aggiungere(200 g, latte, ciotola)", "ask")
 YES, NO = ("sì", "sì"), ("no", "no")

@@ -81,8 +81,8 @@ def test_it_does_not_answer_itself_and_hears_stop_while_it_speaks(live):
     assert values(events, "state", "state") == ["asking"]
     assert values(events, "sent", "command") == []
 
-    say("Aggiungi ottocento litri di acqua nella pentola.")
-    until("said", "text", lambda text: "800" in text)
+    say("Accendi il forno a quattrocento gradi.")
+    until("said", "text", lambda text: "400" in text)
     say("Fermo! Fermo!")
     until("state", "state", "stopped".__eq__)
     until("sent", "command", "stop".__eq__)
