@@ -34,7 +34,7 @@ def remember(history: History, text: str, commands: Sequence[Command]) -> Histor
 
 
 def remember_reading(history: History, text: str, reading: Reading) -> History:
-    """With no agenda to tell what is held: a condition is, until the cook gives a word that may release it."""
+    """With no agenda at hand, a condition counts as held until the cook gives a word for it."""
     held = list(history[-1].held if history else ())
     for intent in reading.intents:
         if isinstance(intent, Order) and isinstance(intent.when, Upon):
@@ -88,8 +88,12 @@ def lay_out(utterance: Sequence[str], history: History, asked: Asked | None = No
             if len(entries) >= _MAX_TURN_WORDS:
                 break
             entries.append((command.action, "action"))
-            for slot in THING_SLOTS:
-                for name in phrase.names if (phrase := getattr(command, slot)) else ():
+            shape = command.manner if command.action == "formare" else None  # "friggile" follows "polpette"
+            for slot, phrase in [
+                ("object", shape),
+                *((slot, getattr(command, slot)) for slot in THING_SLOTS),
+            ]:
+                for name in phrase.names if phrase else ():
                     if name not in shown:
                         shown.add(name)
                         entries += [(w, "inside" if i else slot) for i, w in enumerate(split_words(name))]

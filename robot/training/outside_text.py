@@ -1,4 +1,4 @@
-"""What people wrote, with no labels: requests to another assistant, and recipe prose. Rules label what they can."""
+"""Unlabelled text that people wrote: requests to another assistant, and a cookbook. Rules label it."""
 
 import re
 from collections.abc import Iterator
@@ -23,11 +23,12 @@ _MAY_BE_OURS = re.compile(
     r"timer|forno|fornell|fuoco|cucina|caffè|ripet|riprend|continu|annulla|grazie|sai fare|dormi|lascia|manca"
 )
 _QUALIFIER = re.compile(
-    r"\b(?:invece d|fuorché|salvo |tranne|eccett|a seconda d|per ogni|in ragione d|in proporzione|oppure|ovvero"
-    r"|purché|non più d|non meno d|in mancanza d|a meno che|soltanto se|oltre a|in luogo d)"
+    r"\b(?:invece d|fuorché|salvo |tranne|eccett|a seconda d|per ogni|in ragione d|in proporzione"
+    r"|oppure|ovvero|purché|non più d|non meno d|in mancanza d|a meno che|soltanto se|oltre a|in luogo d)"
     r"[^,.;:()_]{3,40}(?=[,.;])"
 )
 _PLURAL_ORDER = re.compile(r"[aei]te(l[aeio]|ne|[cv]i|[cv]el[aeio]|gli\w*)?$")
+_LISTED = re.compile(r"\d|grammi|quanto basta| n\.|\(")  # an ingredient, or an entry of the index
 _REQUEST_WORDS, _PROSE_WORDS = range(3, 20), range(9, 26)
 
 
@@ -64,10 +65,6 @@ def _remarks(sentences: list[str]) -> Iterator[Line]:
     verbs = frozenset().union(*(word_forms(lemma) for lemma in lemmas if re.fullmatch(r"\w+re", lemma)))
     for sentence in sentences:
         words = split_words(sentence)
-        if (
-            len(words) in _PROSE_WORDS
-            and verbs.isdisjoint(words)
-            and not re.search(r"\d|grammi|quanto basta| n\.|\(", sentence)
-        ):
-            if not (any(map(_PLURAL_ORDER.search, words)) or find_cry(words)):
-                yield read_line(sentence, "!talk")
+        may_order = not verbs.isdisjoint(words) or any(map(_PLURAL_ORDER.search, words)) or find_cry(words)
+        if len(words) in _PROSE_WORDS and not (may_order or _LISTED.search(sentence)):
+            yield read_line(sentence, "!talk")

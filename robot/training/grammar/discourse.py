@@ -110,7 +110,8 @@ class Discourse:
         found: list[tuple[Noun, ...]] = []
         taken = set()
         for clause in islice(self.recent(), _PRONOUN_REACH_CLAUSES):
-            if clause.action == ASIDE and any(m.role == "o" and not m.noun for m in clause.marks):
+            unlisted = clause.action == ASIDE and any(m.role == "o" and not m.noun for m in clause.marks)
+            if unlisted or clause.action == "formare":  # a shape is no noun of the lexicon
                 break
             for role in "op":
                 if not (nouns := clause.nouns(role)):
