@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from firmware_bridge.actions import Effect
 from robot.dialogue.phrases import sentence
 from robot.italian.amounts import Amount
+from robot.italian.manners import is_manner
 from robot.italian.nouns import definite, noun
 from robot.italian.speaking import listing, say_dose, say_duration, say_manner
 from robot.italian.things import is_surface, is_vessel
@@ -54,6 +55,8 @@ def _object(command: Command) -> str:
 def _place(command: Command) -> str:
     if command.place is None or contains(command.verb, command.place.names[0]):
         return ""
+    if command.place.names == ("da parte",):
+        return "da parte"
     preposition = command.row.slots.preposition
     return _things(
         command.place, "su" if preposition == "in" and is_surface(command.place.names[0]) else preposition
@@ -66,11 +69,22 @@ def _for(duration: Amount | None) -> str:
     )
 
 
+def _shape(command: Command, manner: Phrase) -> str:
+    """ "8 polpette con l'impasto"; nothing where the manner tells how a thing is folded or rolled."""
+    if command.lemma not in ("formare", "modellare") or is_manner(manner.names[0]):
+        return ""
+    name, stuff = manner.names[0], command.object
+    shape = say_dose(command.quantity, name) if command.quantity else noun(name).indefinite()
+    return _joined(shape, _things(stuff, "con") if stuff and not stuff.implied else "")
+
+
 def command_in_full(command: Command, where: str = "") -> str:
     """ "verso 30 grammi di latte nella ciotola"."""
     verb, thing = first_person(command.lemma), _object(command)
     if command.action == "scoprire" and command.tool:
         return _joined("tolgo", _things(command.tool), _things(command.object, "da"))
+    if command.action == "formare" and command.manner and (shape := _shape(command, command.manner)):
+        return _joined(verb, shape, _things(command.tool, "con"))
     if command.row.effect is Effect.WAITS:
         parts = [f"lascio riposare {thing}" if thing else verb, _place(command)]
     elif takes_place(command.lemma) and command.place:

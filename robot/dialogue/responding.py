@@ -55,8 +55,9 @@ def _less_what_is_dropped(now: Situation, meaning: Meaning) -> Meaning | None:
 
 def draft_of(now: Situation, speech: Speech) -> Draft:
     turn, meaning = now.turn, speech.meaning
-    orders = tuple(order.in_celsius() for order in meaning.orders)
-    return Draft(speech.text, orders, turn.unsure, meaning.unused, led_in=turn.led_in, by_name=turn.called)
+    return Draft(
+        speech.text, meaning.orders, turn.unsure, meaning.unused, led_in=turn.led_in, by_name=turn.called
+    )
 
 
 def _order(now: Situation, speech: Speech) -> None:

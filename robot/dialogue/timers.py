@@ -20,7 +20,9 @@ from robot.language.meaning import CancelTimer, MoreTime, Release, Timer
 
 def set_timer(now: Situation, timer: Timer) -> None:
     wait = Wait(kind="timer", seconds=timer.seconds, name=timer.name, utterance=now.turn.number)
-    if not 1 <= timer.seconds <= MAX_WAIT_SECONDS:
+    if not timer.seconds:
+        now.out.say(phrases.NO_LENGTH)
+    elif not 1 <= timer.seconds <= MAX_WAIT_SECONDS:
         now.out.say(phrases.REFUSALS["bad time"])
     elif _add(now, Plan([wait])):
         whose = f" {definite(timer.name, 'per')}" if timer.name else ""
@@ -42,6 +44,9 @@ def _add(now: Situation, plan: Plan) -> bool:
 def more_time(now: Situation, more: MoreTime) -> None:
     kitchen, rung = now.kitchen, now.kitchen.last_rung
     waits = kitchen.agenda.times()
+    if not more.seconds:
+        now.out.say(phrases.NO_LENGTH)
+        return
     recent = rung and rung.ends_s is not None and now.now_s - rung.ends_s < JUST_ENDED_SECONDS
     named = times_called(more.name, waits, kitchen) if more.name else waits
     if rung and more.seconds > 0 and (recent or not named):

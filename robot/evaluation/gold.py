@@ -10,6 +10,7 @@ from robot.evaluation.scores import Score, unstarred_calls
 from robot.italian.amounts import AMOUNT_READERS
 from robot.italian.words import join_words, split_words
 from robot.language.annotation import AnnotationError, Clause, read_annotation
+from robot.language.clauses import TIMINGS
 from robot.language.commands import ACTIONS, CONTROLS, MIXTURE, SLOTS, Command, Phrase, Reading
 from robot.language.notation import check_action, split_list
 
@@ -34,15 +35,28 @@ def _arguments(clause: Clause) -> dict[str, str]:
     }
 
 
+def _for_now(annotation: str) -> list[Clause]:
+    """The commands that `parse` prints before its tab."""
+    commands: list[Clause] = []
+    for clause in read_annotation(annotation):
+        roles = {role for role, _ in clause.arguments}
+        if clause.head == "cry" or (clause.head in ACTIONS and roles & set(TIMINGS) - {"next"}):
+            break
+        if clause == Clause("drop"):
+            commands.clear()
+        elif clause.head in ACTIONS and "by" not in roles:
+            commands.append(clause)
+    return commands
+
+
 def to_notation(annotation: str) -> str:
-    clauses = read_annotation(annotation)
     commands = [
         f"{clause.head if clause.words else f'*{clause.head}*'}({', '.join(_arguments(clause).values())})"
-        for clause in clauses
-        if clause.head in ACTIONS
+        for clause in _for_now(annotation)
     ]
     if not commands:
-        return clauses[0].head if clauses[0].head in CONTROLS else "-"
+        heads = ("stop" if clause.head == "cry" else clause.head for clause in read_annotation(annotation))
+        return next((head for head in heads if head in CONTROLS), "-")
     return commands[0] if len(commands) == 1 else f"[{', '.join(commands)}]"
 
 
@@ -72,7 +86,7 @@ def plain_lines(path: Path) -> Iterator[str]:
 
 def score_roles(annotation: str, reading: Reading) -> Score:
     """In the commands that are exact, count the arguments whose role and whose star are right."""
-    clauses = [clause for clause in read_annotation(annotation) if clause.head in ACTIONS]
+    clauses = _for_now(annotation)
     pairs = pair_calls(unstarred_calls(to_notation(annotation)), unstarred_calls(str(reading)), same_argument)
     score = Score()
     for clause, pair in zip(clauses, pairs, strict=False):

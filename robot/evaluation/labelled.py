@@ -10,6 +10,7 @@ from pathlib import Path
 
 from robot.audio.files import is_recording
 from robot.errors import UserError
+from robot.language.clauses import REQUESTS
 from robot.language.commands import ACTIONS
 
 MAX_FILE_BYTES = 20_000_000
@@ -32,7 +33,7 @@ class Row:
     @property
     def is_annotated(self) -> bool:
         """Whether the label is an annotation (docs/corpus.md) and not plain notation."""
-        return bool(re.match(r"!|\w+:", self.label))
+        return bool(re.match(rf"!|\?\w|\w+:|({'|'.join(REQUESTS)})\(", self.label))
 
     def recording(self, labelled_file: Path) -> Path | None:
         """The recording that the utterance cell names, if it names one."""

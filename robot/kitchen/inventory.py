@@ -78,7 +78,11 @@ class Inventory:
 
     def _passes(self, name: str, slot: str) -> bool:
         """Appliances and words for the mixture need no listing, nor does a thing whose list is empty."""
-        if things.is_appliance(name) or things.is_mixture(name) or name in self._config.heaters:
+        if (
+            things.is_appliance(name)
+            or things.is_mixture(name)
+            or name in (*self._config.heaters, "da parte")
+        ):
             return True
         if things.is_vessel(name):
             return not self._config.vessels

@@ -8,6 +8,7 @@ from firmware_bridge.actions import Effect
 from robot.italian.amounts import AMOUNT_READERS, read_duration, read_temperature
 from robot.italian.particles import ARTICLES, DEMONSTRATIVES, PREPOSITIONS, forms
 from robot.italian.verbs import lemma_of
+from robot.italian.words import join_words
 from robot.language.clauses import TIMINGS, Pointed
 from robot.language.commands import ACTIONS, SLOTS, THING_SLOTS, Command, LeftOut, Phrase, Reading, Reason
 from robot.language.meaning import (
@@ -47,7 +48,8 @@ def reading_of(clauses: Sequence[Pointed]) -> Reading:
             intents += _requests(clause)
         elif not all(_seconds(clause, role) for role in ("after", "every", "for") if role in clause.values):
             postponed = True
-            left_out.append(LeftOut("condition", " ".join([clause.verb, *clause.names(*clause.values)])))
+            role = "after" if "after" in clause.values else "every"
+            left_out.append(LeftOut("condition", join_words([clause.before[role], *clause.words(role)])))
         elif not postponed:
             intents.append(_order(clause))
     heads = {clause.head for clause in clauses}

@@ -3,7 +3,7 @@
 The only text that is left is the names of things. `meaning_notation.py` writes these values and reads them.
 """
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from firmware_bridge.actions import Effect
@@ -57,21 +57,11 @@ class Order:
     when: When | None = None
     _: KW_ONLY
     relative: bool = False  # the temperature is a difference: "alza di venti gradi"
-    fahrenheit: bool = False
     as_before: bool = False  # "riaccendi"
 
     @property
     def lowers_heat(self) -> bool:
         return self.command.row.effect in (Effect.SWITCHES_OFF, Effect.TURNS_DOWN)
-
-    def in_celsius(self) -> "Order":
-        degrees = self.command.temperature and self.command.temperature.value
-        if not (self.fahrenheit and degrees):
-            return self
-        celsius = round((degrees - (0 if self.relative else 32)) / 1.8)
-        return replace(
-            self, command=replace(self.command, temperature=Amount(celsius, "gradi")), fahrenheit=False
-        )
 
 
 @dataclass(frozen=True)

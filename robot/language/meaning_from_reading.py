@@ -58,13 +58,17 @@ def _intents(heard: Understanding, asked: Asked | None) -> Iterator[Intent]:
     if signal := _SIGNALS.get(reading.control):
         yield signal
     doubted = heard.confidence < _SURE_OF_A_REQUEST or bool(reading.left_out)
+    repeats: list[Order] = []  # They come last, or the orders behind them would be repeated too.
+    planned = False
     for intent in reading.intents or map(Order, reading.commands):
-        if isinstance(intent, Order):
-            yield from _orders(intent)
+        planned |= isinstance(intent, Order) and intent.when is not None
+        if isinstance(intent, Order) and not planned and (repeat := _as_a_repeat(intent)):
+            repeats.append(repeat)
         elif isinstance(intent, Reply | Instead):
             yield replace(intent, hedged=intent.hedged or doubted)
         else:
             yield intent
+    yield from repeats
     forbids = any(isinstance(intent, Drop) and intent.verb for intent in reading.intents)
     if (
         asked
@@ -74,16 +78,17 @@ def _intents(heard: Understanding, asked: Asked | None) -> Iterator[Intent]:
         yield Signal("decline")
 
 
-def _orders(order: Order) -> Iterator[Order]:
+def _as_a_repeat(order: Order) -> Order | None:
     """The notation has "ogni tanto" for a manner, and the agenda for a repeat."""
-    manners = order.command.manner.names if order.command.manner else ()
+    command = order.command
+    manners = command.manner.names if command.manner else ()
     others = tuple(manner for manner in manners if not is_now_and_then(manner))
-    if others == manners or order.when or order.command.row.hazard:
-        yield order
-    else:
-        bound = order.command.duration and order.command.duration.value
-        command = replace(order.command, manner=Phrase(others) if others else None, duration=None)
-        yield Order(command, Every(for_seconds=bound))
+    if others == manners or command.row.hazard:
+        return None
+    bound = command.duration.value if command.duration else None
+    return Order(
+        replace(command, manner=Phrase(others) if others else None, duration=None), Every(for_seconds=bound)
+    )
 
 
 def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread: Reread) -> Meaning:

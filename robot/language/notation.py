@@ -107,8 +107,8 @@ def _read_command(call: Call) -> Command:
     for value in call.arguments:
         if not _VALUE.fullmatch(value) or not value.isprintable() or re.search(r"(?<!\d)/|/(?!\d)", value):
             raise UserError(f"{value[:40]!r} is not an argument: write name, *name*, [name, name] or #")
-        if value.startswith("-"):
-            raise UserError(f"{value[:40]!r} is not an argument: no amount is negative")
+        if value.startswith("-") and not value.endswith(" gradi"):
+            raise UserError(f"{value[:40]!r} is not an argument: only degrees can be negative")
     if any(a.isdigit() and b[0].isdigit() for a, b in zip(call.arguments, call.arguments[1:], strict=False)):
         raise UserError("a comma separates arguments: write a decimal number with a point, as in 0.5")
     values: dict[str, Any] = {

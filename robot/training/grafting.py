@@ -71,7 +71,7 @@ class Grafter:
         return list(self._lines(dialogue))
 
     def _lines(self, dialogue: Dialogue) -> Iterator[Line]:
-        rng, held = self._rng, []
+        rng, held = self._rng, list[str]()
         releases = any(clause.head == "release" for line in dialogue for clause in line.clauses)
         for line in dialogue:
             # A written correction or answer stays next to its order.
@@ -138,8 +138,10 @@ class Grafter:
         options = [noun.modified(word).text for word in rng.sample(sorted(set(noun.modifiers)), 2)]
         if rng.random() < 0.4:
             options = [f"il timer {food.definite('di')}" for food in rng.sample(tagged("cook"), 2)]
+        elif rng.random() < 0.2:
+            options = [f"quando {self._words('event')}" for _ in options]
         at = rng.randrange(2)
-        telling = options[at].removeprefix(noun.text).removeprefix("il timer")
+        telling = options[at].removeprefix(noun.text).removeprefix("il timer").removeprefix("quando")
         ordinal = ("la prima", "il primo", "la seconda", "il secondo")[2 * at + rng.randrange(2)]
         words = rng.choice(
             [options[at], telling, f"quell{noun.ending} {telling}", ordinal, telling.split()[-1]]

@@ -78,7 +78,7 @@ def test_words_and_digits_give_the_same_value(read, unit, scale, base):
         (read_duration, "dieci"),
         (read_duration, "qualche minuto"),
         (read_duration, "tutta la notte"),
-        (read_temperature, "350 gradi fahrenheit"),
+        (read_temperature, "80%"),
         (read_temperature, "al massimo"),
     ],
 )
@@ -94,13 +94,21 @@ def test_any_words_give_an_amount_that_prints():
         assert guess_slot(words) in (None, "quantity", "temperature", "duration")
         for read in (read_quantity, read_duration, read_temperature):
             amount = read(words)
-            assert amount.value is None or 0 <= amount.value < float("inf"), words
+            assert amount.value is None or abs(amount.value) < float("inf"), words
+            assert read is read_temperature or (amount.value or 0) >= 0, words
             assert str(amount) or set(words) <= {"-", ".", ","}, words
 
 
 @pytest.mark.parametrize(
     ("read", "said", "notation"),
     [
+        (read_temperature, "350 gradi Fahrenheit", "177 gradi"),
+        (read_temperature, "350°F", "177 gradi"),
+        (read_temperature, "meno diciotto gradi", "-18 gradi"),
+        (read_temperature, "due gradi sotto zero", "-2 gradi"),
+        (read_quantity, "1 200 grammi", "1200 g"),
+        (read_quantity, "mille e duecento grammi", "1200 g"),
+        (read_duration, "2h15", "135 minuti"),
         (read_duration, "trenta-cinque minuti", "35 minuti"),
         (read_duration, "diciotto-venti minuti", "18 minuti"),
         (read_duration, "dai 10 ai 12 minuti", "10 minuti"),

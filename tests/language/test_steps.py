@@ -5,7 +5,8 @@ import pytest
 from robot.italian.verbs import CONTAINED
 from robot.italian.words import is_mark, join_words, split_words
 from robot.language.commands import ACTIONS, MIXTURE, Phrase
-from robot.language.history import lay_out, remember
+from robot.language.history import holding, lay_out, remember
+from robot.language.meaning import Asked
 from robot.language.notation import read_calls
 from robot.language.steps import ReadingBuilder
 from robot.language.symbols import SYMBOLS
@@ -40,7 +41,7 @@ def is_made_of(name, pool):
 @pytest.mark.parametrize("seed", range(6))
 def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
     rng, history, things = random.Random(seed), (), 0
-    for _ in range(150):
+    for _ in range(300):
         text = rng.choice(UTTERANCES)
         words = split_words(text)
         context = lay_out(words, history)
@@ -50,9 +51,10 @@ def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
         heard = said | {word for word in context.words if not is_mark(word)}
         heard |= {MIXTURE, "fuoco"}
 
-        assert bool(reading.control) != bool(reading.commands or reading.left_out)
+        assert reading.control in (None, "stop") or not (reading.intents or reading.left_out)
+        assert not reading.to_other or all(order.lowers_heat for order in reading.intents)
         for part in reading.left_out:
-            assert part.words in join_words(words)
+            assert is_made_of(part.words, said)
         for command in reading.commands:
             assert command.action in ACTIONS and command.verb in ("", *said)
             assert command.property is None or command.action == "controllare"
@@ -65,6 +67,15 @@ def test_any_legal_walk_ends_in_a_reading_of_things_that_were_said(seed):
             assert [call.action for call in read_calls(str(reading))] == [c.action for c in reading.commands]
         history = remember(history, text, reading.commands) if rng.random() < 0.9 else ()
     assert things > 100
+
+
+def test_an_answer_needs_a_question_and_a_release_something_held():
+    def first_steps(history=(), asked=None):
+        return {"answer", "release"} & set(ReadingBuilder(lay_out(["bolle"], history, asked)).legal())
+
+    assert first_steps() == set()
+    assert first_steps(asked=Asked("place")) == {"answer"}
+    assert first_steps(holding((), ["bolle"])) == {"release"}
 
 
 def test_with_no_history_and_no_such_verb_nothing_unsaid_can_be_named():

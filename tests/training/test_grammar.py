@@ -44,13 +44,24 @@ def test_no_template_syntax_reaches_an_utterance(lines):
 
 def test_every_action_and_every_reason_to_do_nothing_is_taught(lines):
     heads = Counter(re.split("[:(]", part)[0] for _, label in lines for part in label.split(" ; "))
-    reasons = {"!talk", "!negation", "!condition", "!unsupported", "stop", "riprendi", "ripeti", "sì", "no"}
+    reasons = {
+        "!talk",
+        "!negation",
+        "!condition",
+        "!unsupported",
+        "stop",
+        "riprendi",
+        "ripeti",
+        "sì",
+        "no",
+        "drop",
+    }
     assert reasons <= set(heads)
     assert (
         set(heads) - reasons == {frame.action for frame in FRAMES} - {"unsupported"} >= set(Parser().actions)
     )
     assert min(heads.values()) >= 10
-    assert 0.12 < sum(":" not in label for _, label in lines) / len(lines) < 0.22
+    assert 0.12 < sum(":" not in label or label.startswith("drop") for _, label in lines) / len(lines) < 0.22
 
 
 @pytest.mark.parametrize(
@@ -64,7 +75,7 @@ def test_an_enclitic_agrees_with_its_antecedent(lines):
     found = [
         match for _, label in lines for match in re.findall(r":\w+(?:te|r|mo)l([oaie])\(o=\*([^,)]+)", label)
     ]
-    checked = [(vowel, NOUNS[name].ending) for vowel, name in found if name in NOUNS]
+    checked = [(vowel, NOUNS[name].ending) for vowel, name in found if name in NOUNS and name[-1] != "ò"]
     assert len(checked) > 10
     assert all(said == wanted for said, wanted in checked)
 

@@ -13,6 +13,7 @@ from robot.training.augmentation import Augmentation
 from robot.training.noise import add_noise
 from robot.training.optimising import optimise
 from robot.training.parser.batches import batches
+from robot.training.parser.earlier import load_earlier
 from robot.training.parser.export import export
 from robot.training.parser.network import PointerNetwork
 from robot.training.rewriting import examples, read_line, spaced
@@ -31,9 +32,9 @@ def test_a_small_network_learns_a_dialogue_and_reads_it_the_same_in_onnx(tmp_pat
     network, wanted = PointerNetwork(tokenizer.get_vocab_size(), 1), list(examples(DIALOGUE))
     [batch] = batches(wanted, Featuriser(tokenizer_file), random.Random(0))
 
-    def loss_of(batch):
+    def loss_of(batch, network=network):
         return torch.nn.functional.cross_entropy(
-            network(batch).masked_fill(~batch["legal"], -1e4).mT, batch["targets"]
+            network(batch)[0].masked_fill(~batch["legal"], -1e4).mT, batch["targets"]
         )
 
     optimise([(network.parameters(), 1e-3)], loss_of, [batch] * 60, 60, "test")
@@ -44,6 +45,10 @@ def test_a_small_network_learns_a_dialogue_and_reads_it_the_same_in_onnx(tmp_pat
             reading = parser.parse(line.text, history)
             assert reading.commands == example.reading.commands
             history = remember(history, line.text, reading.commands)
+    fresh = PointerNetwork(tokenizer.get_vocab_size(), 1).eval()
+    assert loss_of(batch, fresh) > 1
+    load_earlier(fresh, tmp_path / "int8")
+    assert loss_of(batch, fresh) < 0.1
 
 
 @pytest.mark.parametrize(
