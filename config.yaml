@@ -29,7 +29,7 @@ models:
   parser:                    # a folder made by `train`; empty for the shipped parser
 
 arm:
-  port: sim                  # a serial device, such as /dev/aiutocuoco-arm; an arm's FILE.py; or `sim`
+  port: sim                  # a serial device, such as /dev/aiutocuoco-arm; an arm's FILE.py or FILE.toml; or `sim`
 
 dialogue:
   name: robot                # what wakes it: one or two words

@@ -55,10 +55,10 @@ def _obstacle(path: str, code: int) -> str:
 
 
 class Port:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, baud: int = BAUD_RATE) -> None:
         self.path = path
         try:
-            self._serial = serial.Serial(path, BAUD_RATE, timeout=0, exclusive=True)
+            self._serial = serial.Serial(path, baud, timeout=0, exclusive=True)
         except (OSError, termios.error) as error:
             obstacle = _obstacle(path, getattr(error, "errno", errno.EIO))
             raise PortError(f"the port {path} {obstacle}") from error

@@ -1,4 +1,6 @@
-"""The process that ArmProcess starts. Its arguments are the arm's file, the pty and a socket to its parent.
+"""The process that ArmProcess starts.
+
+Its arguments are the arm's file, the pty, a socket to its parent, and 1 if it is for teaching.
 
 It writes one line to the socket: an empty one once the arm is still and cold, or what is wrong. It turns
 everything off and ends when the socket closes, on a signal, and when `halt` or `set_heat` fails.
@@ -50,13 +52,13 @@ def _serve(arm: ThreadedArm, protocol: ArmProtocol, port: int, parent: socket.so
         answer, before = protocol.poll(received, now, (now - before) * 1000), now
         with suppress(BlockingIOError):
             os.write(port, answer)
-        arm.check()
+        arm.check_hardware()
 
 
-def _main(file: Path, port: int, parent: socket.socket) -> None:
+def _main(file: Path, port: int, parent: socket.socket, teaching: bool) -> None:
     try:
         _claim(file)
-        arm = ThreadedArm(load_arm(file))
+        arm = ThreadedArm(load_arm(file, teaching))
         protocol = ArmProtocol(arm)
         arm.settle()
     except BaseException as error:  # noqa: BLE001
@@ -76,6 +78,6 @@ def _main(file: Path, port: int, parent: socket.socket) -> None:
 
 if __name__ == "__main__":
     try:
-        _main(Path(sys.argv[1]), int(sys.argv[2]), socket.socket(fileno=int(sys.argv[3])))
+        _main(Path(sys.argv[1]), int(sys.argv[2]), socket.socket(fileno=int(sys.argv[3])), sys.argv[4] == "1")
     finally:
         os._exit(0)  # a method that hangs must not keep the process

@@ -40,6 +40,7 @@ class Arm(ABC):
     heaters: Sequence[HeaterSpec] = ()
     heat_limit_seconds = 3600
     _current_motion = Motion()
+    _restart_reason: str | None = None
 
     @abstractmethod
     def halt(self) -> None:
@@ -64,6 +65,10 @@ class Arm(ABC):
 
     def progress(self, percent: float) -> None:
         self._current_motion.percent = min(max(int(percent), 0), 100)
+
+    def restart(self, why: str) -> None:
+        """For lost hardware, from any thread: the arm is turned off and made anew, and the cook told."""
+        self._restart_reason = why
 
     # The protocol sees an arm through these three, which an arm that never blocks may replace.
 

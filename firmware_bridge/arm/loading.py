@@ -13,10 +13,16 @@ from ..errors import PortError
 from ..events import HOST_ACTIONS
 from ..heat import HeaterSpec
 from .base import Arm
+from .process import is_gcode_file
 
 
-def load_arm(file: Path) -> Arm:
-    """Runs the file. What is wrong with it raises PortError, or whatever its own code raises."""
+def load_arm(file: Path, teaching: bool = False) -> Arm:
+    """What is wrong with the file raises PortError, or whatever its own code raises."""
+    if is_gcode_file(str(file)):
+        from ..gcode.arm import GcodeArm
+        from ..gcode.teaching import TeachingArm
+
+        return (TeachingArm if teaching else GcodeArm)(file)
     module = sys.modules["__arm__"] = ModuleType("__arm__")
     module.__file__ = str(file)
     sys.path.insert(0, str(file.parent))

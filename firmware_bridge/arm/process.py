@@ -1,4 +1,4 @@
-"""Runs the Arm in a Python file in a process of its own, behind a port like any board's."""
+"""Runs the Arm of a Python or G-code file in a process of its own, behind a port like any board's."""
 
 import logging
 import os
@@ -20,18 +20,23 @@ RESTART_SECONDS, RETRY_SECONDS = 0.5, 5.0  # after a crash; after a start that f
 log = logging.getLogger(__name__)
 
 
+def is_gcode_file(port: str) -> bool:
+    return port.lower().endswith(".toml")
+
+
 def is_arm_file(port: str) -> bool:
-    return port.lower().endswith(".py")
+    return port.lower().endswith(".py") or is_gcode_file(port)
 
 
 class ArmProcess:
     """Give its `port` to a Link. A broken file raises PortError.
 
     If the process ends it is started again, as a board is by its watchdog: every start turns everything off.
+    With `teaching`, a G-code arm also takes the lines of `gcode.teaching`.
     """
 
-    def __init__(self, file: str | Path) -> None:
-        self._file = Path(file).expanduser().absolute()
+    def __init__(self, file: str | Path, *, teaching: bool = False) -> None:
+        self._file, self._teaching = Path(file).expanduser().absolute(), teaching
         self._arm_end, self._host_end = open_pty()
         self.port = os.ttyname(self._host_end)
         self._closing = threading.Event()
@@ -63,8 +68,9 @@ class ArmProcess:
         self._lifeline, far_end = socket.socketpair()  # closes even if this process is killed
         with far_end:
             shared = (self._arm_end, far_end.fileno())
+            arguments = map(str, (self._file, *shared, int(self._teaching)))
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-m", __package__, str(self._file), *map(str, shared)],
+                [sys.executable, "-P", "-u", "-m", __package__, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # what the arm prints must not get into `run --json`
                 pass_fds=shared,

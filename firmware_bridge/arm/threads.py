@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from ..actions import Action
 from ..codes import Result
 from ..command import Command
+from ..errors import PortError
 from .base import Arm, ArmError, Halted, Motion
 
 PATIENCE_SECONDS = 3.0  # for `halt`, `power_off` and `set_heat`, and for a halted method to return
@@ -60,6 +61,12 @@ class ThreadedArm(Arm):
         for call in [call for call in self._unfinished if call.done()]:
             self._unfinished.remove(call)
             call.result()
+
+    def check_hardware(self) -> None:
+        """Raises also if the arm asked to be started again."""
+        if (why := self._arm._restart_reason) is not None:
+            raise PortError(why)
+        self.check()
 
     def settle(self) -> None:
         """Waits for the halts and heat settings asked so far, for as long as they keep returning."""

@@ -21,7 +21,7 @@ WARNING_SECONDS = 10
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("aiutocuoco")
     group.addoption(
-        "--port", help="test the real arm on this device, or in this FILE.py: it will move and heat"
+        "--port", help="test the real arm on this device, or in this .py or .toml file: it will move and heat"
     )
     group.addoption("--sketch", metavar="FILE", type=Path, default=SKETCH, help="the sketch to run in simavr")
 

@@ -1,4 +1,4 @@
-"""The port that the settings name: a board's, that of an arm in Python, or that of a simulated one."""
+"""The port that the settings name: a board's, that of an arm in a file, or that of a simulated one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,14 +13,14 @@ _SIM_MAX_MOTION_SECONDS = 5.0
 
 
 @contextmanager
-def open_port(config: ArmConfig) -> Iterator[tuple[str, SimulatedArm | None]]:
+def open_port(config: ArmConfig, *, teaching: bool = False) -> Iterator[tuple[str, SimulatedArm | None]]:
     """The bridge's errors leave it as errors for the user."""
     try:
         if config.port.lower() == "sim":
             with SimulatedArm(max_motion_seconds=_SIM_MAX_MOTION_SECONDS) as sim:
                 yield sim.port, sim
         elif is_arm_file(config.port):
-            with ArmProcess(config.port) as process:
+            with ArmProcess(config.port, teaching=teaching) as process:
                 yield process.port, None
         else:
             yield config.port, None

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 
 import firmware_bridge as bridge
+from firmware_bridge.arm.process import is_gcode_file
 from firmware_bridge.codes import Kind
+from firmware_bridge.gcode.teaching import Lesson, read_lesson
 from firmware_bridge.messages import Status
 from robot.app.arm import list_heaters, open_port
 from robot.config import Config
@@ -29,7 +31,7 @@ class Console:
     def run(self, lines: Iterable[str]) -> None:
         refused = 0
         with (
-            open_port(self._config.arm) as (port, _),
+            open_port(self._config.arm, teaching=True) as (port, _),
             bridge.Link(port, self._event, on_frame=self._frame) as link,
         ):
             for line in filter(None, map(str.strip, lines)):
@@ -46,6 +48,13 @@ class Console:
         if line.lower() == "frames":
             self._show_frames = not self._show_frames
             return
+        if lesson := read_lesson(line):
+            if not is_gcode_file(self._config.arm.port):
+                raise UserError(f"`{lesson}` is for a G-code arm")
+            if not (arm := link.arm):
+                raise bridge.Refused(bridge.Cause.LINK_DOWN)
+            link.send(lesson.for_the_arm(arm))
+            return
         reading = read_notation(line)
         if reading.control == "stop":
             link.stop()
@@ -61,7 +70,7 @@ class Console:
             raise UserError("nothing has been mixed yet: name the vessel") from None
 
     def _event(self, event: bridge.LinkEvent) -> None:
-        if isinstance(event, bridge.Done):
+        if isinstance(event, bridge.Done) and not isinstance(event.ticket.command.tag, Lesson):
             self._contents.record(event.ticket.command)
         if isinstance(event, bridge.Progress):
             quarter = event.ticket.number, event.percent // 25

@@ -17,6 +17,8 @@ def arm(config_file: Path | None, port: str | None, frames: bool) -> None:
 
     `frames` turns the frames on and off. At the end of the input it waits for the arm; Ctrl-C stops the
     arm at once. Either way, everything is turned off.
+
+    A G-code arm also takes `home`, `jog x 10`, `where` and `save ciotola`.
     """
     from robot.app.console import Console
     from robot.config import load_config

@@ -10,5 +10,7 @@ config_option = click.option(
     "--config", "config_file", type=PATH, metavar="FILE", help="Settings that differ from the defaults."
 )
 port_option = click.option(
-    "--port", metavar="DEVICE", help="The arm's serial port, a FILE.py with an arm in Python, or `sim`."
+    "--port",
+    metavar="DEVICE",
+    help="The arm's serial port, its FILE.py (Python) or FILE.toml (G-code), or `sim`.",
 )

@@ -1,11 +1,13 @@
 """The serial ports, and the arm's handshake."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from serial.tools.list_ports import comports
 
 from firmware_bridge import Link
-from firmware_bridge.arm.process import is_arm_file
+from firmware_bridge.arm.process import is_arm_file, is_gcode_file
+from firmware_bridge.gcode.setup import load_setup
 from robot.app.arm import list_heaters, open_port
 from robot.config import ArmConfig
 from robot.doctor.finding import STOP_THE_SERVICE, Finding
@@ -32,3 +34,6 @@ def check(config: ArmConfig) -> Iterator[Finding]:
     else:
         has = f"{len(arm.actions)} actions; heaters: {list_heaters(arm)}"
         yield Finding("ok", "arm", f"{arm.name!r} answers on {config.port}, and has {has}")
+        if is_gcode_file(config.port) and not load_setup(Path(config.port)).auto_home:
+            only = "it will move only in `aiutocuoco arm`, after `home`"
+            yield Finding("warn", "homing", only, f"set auto_home = true in {config.port}")

@@ -31,6 +31,7 @@ from firmware_bridge.testing.waiting import wait_until
 from firmware_bridge.testing.wire import Wire
 from robot.config import ArmConfig
 from robot.doctor.arm import check
+from tests.rigs.hardware_suite import passes_of_hardware_suite
 from tests.rigs.service import ORDER, Service, aiutocuoco, write_config, write_speech
 
 ROOT = Path(__file__).parents[2]
@@ -226,22 +227,7 @@ def test_the_arm_in_the_docs_has_twenty_lines_and_obeys_the_console(file):
 @pytest.mark.parametrize(("heaters", "passes"), [("heaters =", 19), ("_unused =", 13)])
 def test_the_arm_in_the_docs_passes_the_hardware_suite_with_or_without_heat(file, heaters, passes):
     file.write_text(FROM_THE_DOCS.replace("heaters =", heaters))
-    code = "import pytest, firmware_bridge.testing.plugin as p; p.WARNING_SECONDS = 0; exit(pytest.main())"
-    suite = [
-        sys.executable,
-        "-c",
-        code,
-        "-p",
-        "no:cacheprovider",
-        "tests/hil",
-        "-k",
-        "any_arm",
-        "--port",
-        file,
-    ]
-    result = subprocess.run(suite, cwd=ROOT, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout
-    assert int(re.search(r"(\d+) passed", result.stdout)[1]) >= passes
+    assert passes_of_hardware_suite(file) >= passes
 
 
 def test_a_spoken_order_reaches_it_as_a_service(file, notes, tmp_path):
