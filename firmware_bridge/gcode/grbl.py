@@ -66,7 +66,8 @@ class Grbl(Controller):
             raise Alarm(f"Grbl raised {reply}" + (f", {_ALARMS[code]}" if code in _ALARMS else ""))
         state = status["state"] if (status := _STATUS.fullmatch(reply)) else "Idle"
         if state not in ("Idle", "Run", "Home") and not (state == "Alarm" and self._locked):
-            raise Alarm(f"Grbl went into the state {state} by itself")
+            hint = ": its hold button, or a move beyond its soft limits" if "Hold" in state else ""
+            raise Alarm(f"Grbl went into the state {state} by itself{hint}")
 
     def _connect(self) -> None:
         self._stop()

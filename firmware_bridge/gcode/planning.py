@@ -16,8 +16,8 @@ from .setup import Setup
 from .words import fold
 
 MAX_MEASURES = 50
-# A controller buffers about 15 moves, and runs them even if the host is gone. Short ones keep that to
-# 1.5 s, which is also the longest that a heater's line waits behind them.
+# A controller buffers about 15 moves, and runs them even if the host is gone. Short ones keep that
+# brief, and also the wait of a heater's line behind them.
 SEGMENT_SECONDS = 0.1
 _CHORD_RADIANS = math.radians(10)
 _ARC_TOLERANCE_MM = 0.1

@@ -24,6 +24,7 @@ from firmware_bridge import (
     Result,
     Thing,
 )
+from firmware_bridge.gcode import grbl
 from firmware_bridge.testing.waiting import wait_until
 from firmware_bridge.testing.wire import Wire
 from robot.config import ArmConfig
@@ -266,6 +267,15 @@ def test_a_heater_that_cannot_be_lit_is_not_believed_lit(connect, machine, event
     events.wait_for(LinkUp, nth=2)
     assert not link.state.heat_on
     assert "error:20 to `M3 S1000`" in capfd.readouterr().err
+
+
+def test_a_controller_that_falls_silent_is_not_waited_for(machine, tmp_path, monkeypatch):
+    controller = grbl.Grbl(str(tmp_path / "tty"), 115_200)
+    monkeypatch.setattr(controller, "_silence_seconds", 0.3)
+    machine.deaf = True
+    for ask in (controller.position, lambda: controller.switch("M8")):
+        with pytest.raises(PortError, match="Grbl does not answer"):
+            ask()
 
 
 def test_a_pulled_cable_is_told_with_the_heater_that_may_be_on(connect, machine, events, capfd):

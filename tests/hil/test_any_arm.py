@@ -55,7 +55,7 @@ def test_it_starts_still_and_says_what_it_is(link):
 
 def test_commands_run_in_order_and_report_each_step(link, events, stir):
     first, second = link.submit([replace(stir, duration_seconds=1)] * 2)
-    events.outcome(second)
+    assert link.wait_idle(300)  # a real arm may have to home, and to travel
     steps = [(type(e), e.ticket) for e in events if isinstance(e, Sent | Accepted | Done)]
     assert steps == [(kind, ticket) for ticket in (first, second) for kind in (Sent, Accepted, Done)]
     percents = [event.percent for event in events.of(Progress, first)]
