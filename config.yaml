@@ -64,3 +64,4 @@ kitchen:                     # while a list is empty, any name passes; see docs/
   ingredients: {}            # such as {farina: 1, uova: {number: 2, synonyms: [ovetti]}}
   vessels: {}
   tools: {}
+  heaters: []                # names for the arm's heaters, in its order: [fuoco grande, fuoco piccolo]

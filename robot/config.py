@@ -174,12 +174,13 @@ class KitchenConfig(Section):
     ingredients: Shelf
     vessels: Shelf
     tools: Shelf
+    heaters: Annotated[tuple[ThingName, ...], BeforeValidator(lambda value: value or ()), Field(max_length=8)]
 
     @model_validator(mode="after")
     def _each_thing_once(self) -> Self:
         items = [*self.ingredients.items(), *self.vessels.items(), *self.tools.items()]
         names, numbers = [name for name, _ in items], [item.number for _, item in items if item.number]
-        for value, count in Counter([*names, *numbers]).items():
+        for value, count in Counter([*names, *self.heaters, *numbers]).items():
             if count > 1:
                 raise ValueError(f"{value!r} is given to two things")
         return self

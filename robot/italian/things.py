@@ -38,6 +38,10 @@ def is_pan(name: str) -> bool:
     return _is(name, "pan")
 
 
+def is_ovenware(name: str) -> bool:
+    return _is(name, "tin")
+
+
 def is_tool(name: str) -> bool:
     return _is(name, "tool")
 

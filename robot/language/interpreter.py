@@ -1,7 +1,7 @@
 """Clean-up, parser and gate in a row."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from robot.config import Config
 from robot.italian.words import Sentence
@@ -11,6 +11,8 @@ from robot.language.evidence import Evidence
 from robot.language.gate import Gate, decide
 from robot.language.history import History
 from robot.language.limits import doubts
+from robot.language.meaning import Asked
+from robot.language.meaning_from_reading import meaning_of
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understanding
@@ -57,7 +59,16 @@ class Interpreter:
         self._parser = Parser(config.models.parser)
         self._gate = Gate()
 
-    def understand(self, transcript: Transcript, history: History) -> Understanding:
+    def understand(
+        self, transcript: Transcript, history: History, asked: Asked | None = None
+    ) -> Understanding:
+        def reread(text: str) -> Understanding:
+            return self._judge(Transcript(text, transcript.confidence), history)
+
+        heard = self._judge(transcript, history)
+        return replace(heard, meaning=meaning_of(heard, asked, reread, self._config.gate))
+
+    def _judge(self, transcript: Transcript, history: History) -> Understanding:
         evidence = weigh(self._parser, transcript, history)
         text, reading = evidence.text, evidence.reading
         if not reading.needs_leave:

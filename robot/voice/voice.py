@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
@@ -27,6 +27,14 @@ class Playback:
     chime: Chime | None = None
     started: float | None = None
     ended: float | None = None
+    number: int = 0  # of the sentence
+    not_before: float = 0.0  # the cook may not have finished
+    hushed: bool = False
+    on_end: Callable[[], object] = bool
+
+    def end(self) -> None:
+        self.ended = monotonic()
+        self.on_end()
 
 
 class Voice(Protocol):
@@ -41,7 +49,7 @@ class Voice(Protocol):
 
 class SilentVoice:
     def play(self, playback: Playback) -> None:
-        playback.ended = monotonic()
+        playback.end()
 
     def hush(self, playback: Playback) -> None:
         pass
@@ -69,7 +77,7 @@ class SpokenVoice:
     def play(self, playback: Playback) -> None:
         with self._changed:
             if len(self._waiting) == MAX_WAITING:
-                self._waiting.popleft().ended = monotonic()
+                self._waiting.popleft().end()
             self._waiting.append(playback)
             self._changed.notify()
 
@@ -77,7 +85,7 @@ class SpokenVoice:
         with self._changed:
             if playback in self._waiting:
                 self._waiting.remove(playback)
-                playback.ended = monotonic()
+                playback.end()
             elif playback is self._current:
                 self._hushed.set()
 
@@ -104,14 +112,14 @@ class SpokenVoice:
             try:
                 self._sound(playback)
             finally:
-                playback.ended = monotonic()
+                playback.end()
 
     def _sound(self, playback: Playback) -> None:
         clip = chime(playback.chime) if playback.chime else None
         if clip is None:
             with self._reporting("synthesiser"):
                 clip = self._synthesise(playback.text)
-        if clip is not None and not self._hushed.is_set():
+        if clip is not None and not self._hushed.wait(playback.not_before - monotonic()):
             with self._reporting("speaker"):
                 self._speaker.open()
                 playback.started = monotonic()

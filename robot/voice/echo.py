@@ -1,14 +1,11 @@
 """Tells the assistant's own voice from the cook's, by when it was playing and by what it said."""
 
-import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from robot.dialogue.kitchen import likeness, sound
-from robot.italian.amounts import guess_slot
-from robot.italian.words import is_mark, join_words, split_words
+from robot.italian.words import is_mark, join_words, likeness, sound, split_words
 from robot.voice.voice import Playback
 
 _REMEMBERED = 32
@@ -16,10 +13,6 @@ _SHORTEST_WORD_SECONDS = 0.15
 _OWN_SHARE = 0.6  # of a word's letters, or of a sentence's, that must match
 _MIN_RUN = 3  # letters in a row; shorter matches are chance
 _MAX_CHARACTERS = 1000
-_STOP_WORD = re.compile(
-    r"\b(stop|alt|(?<!neve )ferm[aoi](ti|te|tevi)?|annulla|smetti(la)?|(?<!quanto )(?<!quanto ne )basta"
-    r"|aspetta(?=(?P<wait>( [\w'/-]+){0,5})))\b"
-)
 
 
 @dataclass(frozen=True)
@@ -36,6 +29,16 @@ class Echo:
 
     def add(self, playback: Playback) -> None:
         self._playbacks.append(playback)
+
+    def last_audible(self, time_s: float) -> int:
+        """The number of the last sentence that had begun by then. With no voice, each has at once."""
+        begun = (p for p in self._playbacks if self._has_begun(p, time_s))
+        return max((playback.number for playback in begun), default=0)
+
+    def _has_begun(self, playback: Playback, time_s: float) -> bool:
+        if playback.started is None:
+            return playback.ended is not None and not playback.hushed
+        return self._clock(playback.started) <= time_s
 
     def overlap(self, text: str, start_s: float, end_s: float) -> Overlap | None:
         """None if the speaker was silent all through the utterance."""
@@ -61,17 +64,6 @@ class Echo:
     def _span(self, playback: Playback) -> tuple[float, float]:
         ended = playback.ended
         return self._clock(playback.started), float("inf") if ended is None else self._clock(ended)
-
-
-def has_stop_word(text: str) -> bool:
-    """The assistant never says one, so among its own words it is the cook's."""
-    text = " ".join(split_words(text[:_MAX_CHARACTERS]))
-    return any(not _is_a_time((found["wait"] or "").split()) for found in _STOP_WORD.finditer(text))
-
-
-def _is_a_time(words: list[str]) -> bool:
-    """Of what follows "aspetta": "due minuti" makes it an order, "un secondo" does not."""
-    return words[:2] != ["un", "secondo"] and "duration" in (guess_slot(words), guess_slot(words[1:]))
 
 
 def _own_stretch(words: list[str], own: str) -> tuple[int, int, bool]:

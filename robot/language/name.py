@@ -3,19 +3,10 @@
 import re
 from dataclasses import replace
 
-from robot.dialogue.kitchen import sound
+from robot.italian.greetings import is_lead_in
+from robot.italian.words import sound, split_words
 from robot.language.transcript import Transcript
 
-# What may come before a name that is being called: interjections, greetings, courtesies and turn openers.
-# An article may not: "il robot" is talk about it.
-_LEAD_IN = re.compile(
-    r"(?:(?:ehi|hey|ei|e|ehm?|oh?|ah|ehi ?là|uè|ok|okay|ciao|salve|pronto|buon ?(?:giorno|dì|pomeriggio)"
-    r"|buona ?sera|(?:senti|ascolta|guarda)(?: ?mi| un po| qua| qui)?|scusa(?: ?mi)?"
-    r"|per (?:favore|piacere|cortesia)|ti prego|grazie|allora|dunque|quindi|insomma|ora|adesso|mo|poi"
-    r"|intanto|ecco(?:mi|ci)?|dai|su|forza|coraggio"
-    r"|avanti|presto|(?:va )?bene|vabbè|benissimo|perfetto|bravo|sveglia|caro)\W+){0,2}",
-    re.IGNORECASE,
-)
 _WORD = re.compile(r"[^\W_]+")
 _MAX_LEAD_IN_WORDS = 5
 # "Robot da cucina" is a food processor.
@@ -40,7 +31,7 @@ def without_name(transcript: Transcript, name: str) -> Transcript | None:
 def _after_name(text: str, name: str) -> str | None:
     words = list(_WORD.finditer(text[:200]))
     for first, word in enumerate(words[: _MAX_LEAD_IN_WORDS + 1]):
-        if not _LEAD_IN.fullmatch(text[words[0].start() : word.start()]):
+        if not is_lead_in(split_words(text[: word.start()])):
             continue
         # A recogniser may split the name in two.
         for last in words[first : first + len(name.split()) + 1]:
