@@ -31,7 +31,7 @@ from robot.config import ArmConfig
 from robot.doctor.arm import check
 from tests.rigs.gcode import FROM_THE_DOCS, Grbl, Marlin
 from tests.rigs.hardware_suite import passes_of_hardware_suite
-from tests.rigs.service import aiutocuoco, write_config
+from tests.rigs.service import ORDER, Service, aiutocuoco, write_config, write_speech
 
 STIR = Command(Action.MESCOLARE, (Thing("ciotola"),), duration_seconds=6000)
 POUR = Command(Action.AGGIUNGERE, (Thing("farina"),), places=(Thing("padella"),))
@@ -332,3 +332,21 @@ def test_the_doctor_moves_nothing_and_says_what_is_amiss(file, machine):
 
 def test_it_passes_the_hardware_suite(file):
     assert passes_of_hardware_suite(file) >= 19
+
+
+@both
+def test_chat_drives_it_and_says_why_it_cannot(file, machine):
+    lines = "aggiungi due cucchiai di farina nella padella\n@\naggiungi il sale nella padella\n@\n"
+    result = aiutocuoco("chat", "--config", write_config(file.parent), "--port", file, input=lines)
+    assert result.returncode == 0, result.stderr
+    assert sum(near(point, -20, -45, -6) for point in machine.path) == 2
+    assert "non sa dov'è" in result.stdout
+    assert "'sale' is not in [stations]" in result.stderr
+
+
+def test_a_spoken_order_reaches_it_as_a_service(file, machine, tmp_path):
+    edit(file, {"[routines]": '[routines]\nmettere = "G0 {object}\\nG0 {place}"', "farina =": "fornello ="})
+    options = "--config", write_config(tmp_path, arm={"port": file.name})
+    with Service(*options, "--input", write_speech(tmp_path / "order.wav", ORDER), systemd=True) as service:
+        assert service.finish() == 0
+    assert near(machine.position, -20, -45, -6)

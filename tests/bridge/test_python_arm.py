@@ -246,3 +246,10 @@ def test_the_doctor_names_it_and_its_heaters(file):
     file.write_text("import nowhere")
     *_, finding = check(ArmConfig(port=str(file)))
     assert (finding.verdict, "dialout" in finding.fix) == ("FAIL", False)
+
+
+def test_chat_drives_it_and_leaves_it_cold(file, notes):
+    lines = "accendi il forno a 180 gradi\nlava le mele\n"
+    result = aiutocuoco("chat", "--config", write_config(file.parent), "--port", file, input=lines)
+    assert result.returncode == 0, result.stderr
+    assert {"lavare mele", "heat 0 None"} <= set(after(notes, "heat 2 180"))
