@@ -21,6 +21,7 @@ recogniser:
 
 gate:                        # how likely a reading must be to be right, from 0 to 1
   act: 0.85                  # to act without asking
+  act_on_handling: 0.7       # the same, for what adds, discards, heats and cuts nothing; never more than `act`
   act_on_heat_or_blade: 0.93 # the same, for what heats or cuts; never less than `act`
   ask: 0.15                  # to be read back; below it, nothing is done
 

@@ -103,6 +103,7 @@ class RecogniserConfig(Section):
 
 class GateConfig(Section):
     act: float = Field(ge=0, le=1)
+    act_on_handling: float = Field(ge=0, le=1)
     act_on_heat_or_blade: float = Field(ge=0, le=1)
     ask: float = Field(ge=0, le=1)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from firmware_bridge.actions import Effect
 from robot.config import GateConfig
 from robot.italian.words import Sentence
 from robot.language.commands import Reading
@@ -47,9 +48,17 @@ class Gate:
         return Odds(*self._session.run(None, {"inputs": row[None]})[0][0].tolist())
 
 
+def _bar(reading: Reading, config: GateConfig) -> float:
+    """What is at stake sets it: fetching the wrong spoon is not pouring the wrong dose."""
+    if reading.hazardous:
+        return max(config.act, config.act_on_heat_or_blade)
+    for_good = any(command.row.effect in (Effect.PUTS, Effect.DISCARDS) for command in reading.commands)
+    return config.act if for_good or not reading.commands else min(config.act, config.act_on_handling)
+
+
 def decide(odds: Odds, reading: Reading, config: GateConfig, agreement: float = 1.0) -> Verdict:
     torn = agreement < _MIN_AGREEMENT or (reading.hazardous and reading.confidence < _MIN_HAZARD_CONFIDENCE)
-    if not torn and odds.correct >= max(config.act, config.act_on_heat_or_blade if reading.hazardous else 0):
+    if not torn and odds.correct >= _bar(reading, config):
         return "act"
     if odds.correct >= config.ask:
         return "ask"
