@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from firmware_bridge.actions import Effect
 from robot.dialogue import describing, ordering, phrases
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.situation import Situation
+from robot.dialogue.situation import FRESH_SECONDS, Situation
 from robot.italian.things import heat_source
 from robot.kitchen.contents import is_called
 from robot.kitchen.steps import Heat, Move, Plan, Step, Wait, lowers, raises
@@ -35,7 +35,7 @@ def drop_the_last(now: Situation, confirmed: bool = False) -> None:
 def undo_lighting(now: Situation, drop: Drop) -> bool:
     """ "No, non accenderlo" comes too late to prevent what the last order lit, so that goes off again."""
     last = now.last
-    steps = last.steps if last and not last.is_stale(now.now_s) else ()
+    steps = last.steps if last and now.now_s - last.at_s < FRESH_SECONDS else ()
     heats = [s for s in steps if isinstance(s, Heat) and s.was_cold and _is_meant(now, s, drop)]
     lit = [heater for heat in heats for heater in heat.heaters if heater.setting]
     for heater in lit:

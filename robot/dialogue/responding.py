@@ -184,16 +184,17 @@ def _drop(now: Situation, drop: Drop) -> bool:
 
 def _pass_over(now: Situation, speech: Speech) -> Ignored:
     meaning = speech.meaning
+    if now.last:
+        now.last.talked_over = True
     if meaning.garbled:
         now.asking.apologise()
         return "garbled"
     reason = meaning.unused[0].reason if meaning.unused else ""
     if reason in phrases.UNUSED and (speech.called or not meaning.unsure):
         now.out.say(phrases.UNUSED[reason])
+        now.last = None  # A second thought would be about this order.
         return "cannot"
     now.asking.talked_over = True
-    if now.last:
-        now.last.talked_over = True
     if speech.called and (reason == "negation" or meaning.signal == "no") and not now.asking.question:
         now.out.say(phrases.STILL_WORKING if now.kitchen.busy else phrases.DROPPED)
     elif speech.called:

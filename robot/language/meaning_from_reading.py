@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from firmware_bridge.actions import Effect
 from robot.config import GateConfig
-from robot.italian.amounts import read_duration
+from robot.italian.amounts import guess_slot, read_duration
 from robot.italian.cries import find_cry, says_burning, without_cries
-from robot.italian.greetings import is_thanks
-from robot.italian.words import join_words, split_words, without_marks
-from robot.language.commands import Command, Control
+from robot.italian.greetings import is_lead_in, is_thanks
+from robot.italian.words import is_mark, join_words, split_words, without_marks
+from robot.language.commands import Command, Control, Reading
 from robot.language.meaning import After, Asked, Drop, Intent, Meaning, Order, Query, Signal, Unused
-from robot.language.replies import declines, read_opening, read_query, read_reply
+from robot.language.replies import declines, is_opening, read_opening, read_query, read_reply
 from robot.language.understanding import Understanding
 
 Reread = Callable[[str], Understanding]  # what the parser and the gate make of a part of the utterance
@@ -36,14 +37,29 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     unsure = heard.verdict == "ask" and (not heard.doubts or "unsure" in heard.doubts)
     meaning = Meaning(
         tuple(intents),
-        tuple(Unused(part.reason, part.words) for part in reading.left_out),
-        unsure=unsure or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
+        (*(Unused(part.reason, part.words) for part in reading.left_out), *_set_apart(words, heard.accepted)),
+        unsure=unsure or _stutters(reading) or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
         sure_of_hazard=heard.confidence >= gate.act_on_heat_or_blade,
         garbled=heard.verdict == "garbled",
         unfinished=any(part.reason == "condition" for part in reading.left_out)
         or bool(_BARE_NEGATION.search(join_words(words))),
     )
     return _with_cry(meaning, words, reading.control == "stop", reread)
+
+
+def _set_apart(words: Sequence[str], reading: Reading) -> Iterator[Unused]:
+    """A lone word before or after an order, which no command used, may be someone's name."""
+    clauses = [list(clause) for marks, clause in groupby(words, is_mark) if not marks]
+    if reading.commands and len(clauses) > 1:
+        used = {*split_words(str(reading)), *(command.verb for command in reading.commands)}
+        for word, *more in (clauses[0], clauses[-1]):
+            if not (more or word in used or is_lead_in([word]) or is_opening(word) or guess_slot([word])):
+                yield Unused("unread", word)
+
+
+def _stutters(reading: Reading) -> bool:
+    """On words that it cannot place, the network may give one command over and over."""
+    return any(len(list(run)) > 2 for _, run in groupby(reading.commands))
 
 
 def _intents(

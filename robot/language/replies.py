@@ -59,6 +59,11 @@ def read_opening(words: Words) -> Instead | None:
     return Instead(hedged=not opening & {"no", "anzi"}) if opening & _CORRECTING else None
 
 
+def is_opening(word: str) -> bool:
+    """Of an answer or a correction."""
+    return word in _OPENING
+
+
 def declines(words: Words) -> bool:
     """Like "non accenderlo" or "no, non così"."""
     return bool(re.match(r"((ma|eh|ah|oh|però) )?(no|non|anzi)\b", join_words(words)))

@@ -1,0 +1,33 @@
+"""The cooking scripts in scripts/, played with the real parser and gate."""
+
+from pathlib import Path
+
+import pytest
+
+from robot.config import load_config
+from robot.dialogue.states import diagram
+from robot.evaluation.cooking import play_script
+from robot.evaluation.scripts import read_scripts
+from robot.language.interpreter import Interpreter
+
+HERE = Path(__file__).parent
+SCRIPTS = {
+    f"{path.stem}:{script[0].number}": script
+    for path in sorted(HERE.glob("scripts/*.tsv"))
+    for script in read_scripts(path)
+}
+
+
+@pytest.fixture(scope="module")
+def interpreter():
+    return Interpreter(load_config())
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_every_line_comes_out_right(interpreter, script):
+    scores = play_script(load_config(), interpreter, SCRIPTS[script])
+    assert [(score.line.text, score.seen) for score in scores if not score.right] == []
+
+
+def test_the_docs_show_the_table_of_states():
+    assert diagram() in (HERE.parents[1] / "docs/conversation.md").read_text("utf-8")
