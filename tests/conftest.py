@@ -27,3 +27,12 @@ def microphone_rig(rig_kind, monkeypatch):
         for name, value in rig.variables.items():
             monkeypatch.setenv(name, value)
         yield rig
+
+
+@pytest.fixture(scope="session")
+def interpreter():
+    """The shipped parser and gate."""
+    from robot.config import load_config
+    from robot.language.interpreter import Interpreter
+
+    return Interpreter(load_config())

@@ -15,7 +15,7 @@ from robot.app.exchanges import Response
 from robot.app.listener import Heard, understand
 from robot.config import Config
 from robot.dialogue import Conversation
-from robot.dialogue.effects import Decided, Effect, Hush, Report, Ring, Say
+from robot.dialogue.effects import Decided, Hush, Outgoing, Report, Ring, Say
 from robot.dialogue.inputs import Input, NotTaken, Speech, Spoken
 from robot.events import Event
 from robot.kitchen.news import ArmOrder, Halt, Send, SetHeat
@@ -97,7 +97,7 @@ class Assistant:
             understood, events, decided.accepted, clock() - began_s, clock(), decided.during_question
         )
 
-    def _drive_the_arm(self, effects: Sequence[Effect]) -> None:
+    def _drive_the_arm(self, effects: Sequence[Outgoing]) -> None:
         """First, so that no word or line holds it up."""
         link = self._world.link
         for order in (effect for effect in effects if isinstance(effect, ArmOrder)):
@@ -112,7 +112,7 @@ class Assistant:
             except Refused as refused:
                 self._world.post(NotTaken(order, refused.cause))
 
-    def _tell(self, effects: Sequence[Effect], at_s: float | None = None) -> tuple[Event, ...]:
+    def _tell(self, effects: Sequence[Outgoing], at_s: float | None = None) -> tuple[Event, ...]:
         world, events = self._world, []
         at_s = world.clock() if at_s is None else at_s
         for effect in effects:

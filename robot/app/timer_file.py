@@ -12,11 +12,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from robot.dialogue.inputs import Kept, KeptTimer
 from robot.kitchen.agenda import MAX_STEPS, MAX_WAIT_SECONDS
 
-MAX_BYTES = 64_000
+MAX_BYTES = 256_000
+_MAX_CHARACTERS = 200
 _STALE_SECONDS = 3600  # A timer that ended longer ago, or a dish left that long, is no news.
 _log = logging.getLogger(__name__)
 
-_Words = Annotated[str, Field(max_length=600)]
+_Words = Annotated[str, Field(max_length=_MAX_CHARACTERS)]
 
 
 class _Record(BaseModel):
@@ -74,14 +75,16 @@ class TimerFile:
             return
         self._saved = kept
         timers = [
-            _Timer.model_construct(name=t.name, seconds=t.seconds, seconds_left=t.ends_s - now_s)
+            _Timer.model_construct(
+                name=t.name[:_MAX_CHARACTERS], seconds=t.seconds, seconds_left=t.ends_s - now_s
+            )
             for t in kept.timers
         ]
         saved = _File.model_construct(
             version=1,
             saved_at=time.time(),
             timers=timers,
-            unfinished=list(kept.unfinished),
+            unfinished=[task[:_MAX_CHARACTERS] for task in kept.unfinished],
             heat_was_on=kept.heat_was_on,
         )
         try:

@@ -8,7 +8,7 @@ from robot.dialogue import narration, ordering, phrases, restarting, stopping
 from robot.dialogue.admission import Admission
 from robot.dialogue.asking import Asking
 from robot.dialogue.board import board
-from robot.dialogue.effects import Decided, Effect, Outbox
+from robot.dialogue.effects import Decided, Outbox, Outgoing
 from robot.dialogue.inputs import (
     Continued,
     Input,
@@ -20,7 +20,7 @@ from robot.dialogue.inputs import (
     Spoken,
     StopSpotted,
 )
-from robot.dialogue.situation import Situation, Turn
+from robot.dialogue.situation import Situation, TurnState
 from robot.dialogue.states import Machine, State
 from robot.dialogue.taking_back import Checkpoint
 from robot.events import Board
@@ -49,7 +49,7 @@ class Conversation:
         self._dozes = not attentive
         self._admission, self._arm_narrator = Admission(), narration.ArmNarrator()
         self._checkpoint: Checkpoint | None = None
-        self._next_turn = Turn()
+        self._next_turn = TurnState()
         self._apologised = False  # for what was missed since it last heard something
         self._active_s = 0.0
         self._idle_s = math.inf  # when it next lets go of something for want of activity
@@ -100,7 +100,7 @@ class Conversation:
     def to_keep(self) -> Kept:
         return restarting.to_keep(self.situation)
 
-    def handle(self, item: Input, now_s: float) -> list[Effect]:
+    def handle(self, item: Input, now_s: float) -> list[Outgoing]:
         now = self.situation
         now.kitchen.now_s = now_s
         self._let_time_pass(min(item.start_s, now_s) if isinstance(item, Speech) else now_s)
@@ -142,7 +142,7 @@ class Conversation:
 
     def _hear(self, speech: Speech) -> None:
         now, self._apologised = self.situation, False
-        turn, self._next_turn = self._next_turn, Turn()
+        turn, self._next_turn = self._next_turn, TurnState()
         turn.number, turn.called = now.turn.number + 2, speech.called
         now.turn, during_question = turn, now.asking.question is not None
         self._checkpoint = Checkpoint(now, speech.meaning.signal == "yes")

@@ -49,12 +49,12 @@ class Decided:
     carried_out: bool  # it put something on the agenda, or changed something there
 
 
-Effect = ArmOrder | Say | Ring | Hush | Report | Decided
+Outgoing = ArmOrder | Say | Ring | Hush | Report | Decided
 
 
 class Outbox:
     def __init__(self) -> None:
-        self.effects: list[Effect] = []
+        self.effects: list[Outgoing] = []
         self.sentences = 0
         self.last_sentence = ""
 
@@ -71,6 +71,6 @@ class Outbox:
     def report(self, name: str, stamp: float | None = None, /, **details: object) -> None:
         self.effects.append(Report(name, details, stamp))
 
-    def take(self) -> list[Effect]:
+    def take(self) -> list[Outgoing]:
         effects, self.effects = self.effects, []
         return effects

@@ -7,10 +7,11 @@ from firmware_bridge import Cause
 from firmware_bridge.actions import Effect
 from robot.dialogue import describing, phrases, questions
 from robot.dialogue.questions import Draft, Question
-from robot.dialogue.situation import LastOrder, Situation, Turn
+from robot.dialogue.situation import LastOrder, Situation, TurnState
 from robot.kitchen.heaters import Change, Heater
-from robot.kitchen.planning import Impossible, Proposal
+from robot.kitchen.planning import Proposal
 from robot.kitchen.steps import Cue, Heat, Move, acts, lowers, raises
+from robot.kitchen.trouble import Impossible
 from robot.kitchen.wire import NoMixture
 from robot.language.meaning import After, During, Every, Order, Upon, When
 
@@ -92,7 +93,7 @@ def abandon_question(now: Situation) -> None:
     now.asking.close()
     if draft:  # That is no doing of the utterance in hand.
         turn = now.turn
-        now.turn = Turn(turn.number - 1, accepted=turn.accepted)
+        now.turn = TurnState(turn.number - 1, accepted=turn.accepted)
         keep_less_heat(now, draft)
         now.turn, now.last = turn, replace(_never_begun(now, draft), talked_over=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from firmware_bridge import Cause, Result
 from robot.italian.nouns import definite
 from robot.italian.speaking import listing
-from robot.kitchen.planning import Impossible, Trouble
+from robot.kitchen.trouble import Impossible, Trouble
 from robot.language.meaning import Unused
 
 NOT_UNDERSTOOD = "Non ho capito."

@@ -60,6 +60,8 @@ def draft_of(now: Situation, speech: Speech) -> Draft:
 
 
 def _order(now: Situation, speech: Speech) -> None:
+    # "No, trecento grammi", with nothing left to correct, is no sure order for three hundred more.
+    now.turn.unsure |= bool(speech.meaning.reply and speech.meaning.reply.corrects)
     draft, instead = draft_of(now, speech), speech.meaning.instead
     if speech.meaning.signal == "burning" and not any(order.lowers_heat for order in draft.orders):
         stopping.put_out(now)

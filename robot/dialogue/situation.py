@@ -38,7 +38,7 @@ class LastOrder:
 
 
 @dataclass
-class Turn:
+class TurnState:
     """The utterance in hand."""
 
     number: int = 0  # even; the one before it goes to the less heat of a question that it drops
@@ -60,7 +60,7 @@ class Situation:
     kitchen: Kitchen
     asking: Asking
     memory: Memory = field(default_factory=Memory)
-    turn: Turn = field(default_factory=Turn)
+    turn: TurnState = field(default_factory=TurnState)
     last: LastOrder | None = None
     hearing: bool = True
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from firmware_bridge.actions import Effect
 from robot.dialogue.effects import Hush
-from robot.dialogue.situation import Situation, Turn
+from robot.dialogue.situation import Situation, TurnState
 from robot.kitchen.heaters import Change
 from robot.kitchen.steps import Heat, Move, Plan
 
@@ -30,7 +30,7 @@ class Checkpoint:
         self._settings = {h: before for h, before in self._settings.items() if h.setting != before}
         self._started = [move for move in now.kitchen.moving if move not in self._moving]
 
-    def restore(self, now: Situation) -> Turn:
+    def restore(self, now: Situation) -> TurnState:
         """A stop and less heat stay done. Gives the turn for the whole utterance."""
         kitchen, turn = now.kitchen, now.turn
         own = now.last.steps if now.last and now.last.utterance == turn.number else ()
@@ -42,7 +42,9 @@ class Checkpoint:
                 kitchen.take_back(plan, plan.steps)
         for undo in reversed(turn.undo):
             undo()
-        whole = Turn(doubted=adds or self._confirms or turn.doubted, turned_down_from=turn.turned_down_from)
+        whole = TurnState(
+            doubted=adds or self._confirms or turn.doubted, turned_down_from=turn.turned_down_from
+        )
         for heater, before in self._settings.items():
             if (heater.setting.degrees or 0, heater.setting.level) < (before.degrees or 0, before.level):
                 whole.turned_down_from.setdefault(heater, before)

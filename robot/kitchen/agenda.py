@@ -47,6 +47,10 @@ class Agenda:
         """Those that wait only for the arm."""
         return [plan for plan in self.plans if not (plan.suspended or plan.waiting)]
 
+    def moves_ahead(self, plan: Plan) -> list[Move]:
+        queue = self.queue()
+        return [s for ahead in queue[: queue.index(plan)] for s in ahead.steps if isinstance(s, Move)]
+
     def suspended(self) -> list[Plan]:
         return [plan for plan in self.plans if plan.suspended]
 
@@ -78,6 +82,33 @@ class Agenda:
     def to_the_back(self, plan: Plan) -> None:
         self.plans.remove(plan)
         self.plans.append(plan)
+
+    def pop(self, plan: Plan, now_s: float) -> tuple[Step, ...]:
+        """Its first step is done. Gives the steps of a repeat that has lapsed without the cook's bound."""
+        plan.steps.pop(0).done = True
+        repeat = plan.repeat
+        if not plan.steps and repeat:
+            repeat.next_s += repeat.every_seconds * (1 + (now_s - repeat.next_s) // repeat.every_seconds)
+            if repeat.next_s <= repeat.until_s:
+                delay = Wait(kind="delay", seconds=repeat.every_seconds, ends_s=repeat.next_s)
+                plan.steps = [
+                    replace(delay, utterance=repeat.steps[0].utterance),
+                    *map(replace, repeat.steps),
+                ]
+        if plan.steps:
+            return ()
+        self.plans.remove(plan)
+        return repeat.steps if repeat and not repeat.bounded else ()
+
+    def hand_over(self, old: Wait, new: Wait, now_s: float) -> None:
+        """A new cooking time for the same food replaces the old, and what was to follow now follows it."""
+        new.ends_s = now_s + new.seconds
+        for plan in list(self.plans):
+            marks = [step for step in plan.steps if isinstance(step, Mark) and step.wait is old]
+            for mark in marks:
+                mark.wait = new
+            if marks or old in plan.steps:
+                self.rewrite(plan, [Mark(wait=new) if step is old else step for step in plan.steps], now_s)
 
     def reckon(self, plan: Plan, now_s: float) -> None:
         """Fixes when its less heat is due, so that no later order can hold it up."""

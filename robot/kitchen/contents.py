@@ -128,3 +128,8 @@ class Contents:
 def is_called(name: str, said: str) -> bool:
     """Whether `said` is that name or its beginning. "Brodo" is "brodo di pollo", and "pollo" is not."""
     return same_name(" ".join(name.split()[: len(said.split())]), said)
+
+
+def named_things(command: Command) -> list[str]:
+    """Its objects and places."""
+    return [thing.name for thing in (*command.objects, *command.places)]

@@ -10,15 +10,14 @@ from firmware_bridge.actions import Effect
 from robot.config import KitchenConfig
 from robot.italian.nouns import same_name
 from robot.kitchen.agenda import LAPSE_SECONDS, Agenda
-from robot.kitchen.contents import MOVES_FOOD, Contents
+from robot.kitchen.contents import MOVES_FOOD, Contents, named_things
 from robot.kitchen.heat_control import OFF, HeatControl
 from robot.kitchen.heaters import Heater
 from robot.kitchen.inventory import Inventory
+from robot.kitchen.motion_control import MotionControl
 from robot.kitchen.news import ArmOrder, GivenUp, Halt, News, Overdue, Progressed, Send, Starting, TimeEnded
 from robot.kitchen.steps import Cue, Heat, Mark, Move, Plan, Step, Wait, acts, lowers, raises
 
-NOTICE_SECONDS = 3.0  # between announcing a planned motion and starting it
-OVERTAKE_GRACE_SECONDS = 3.0  # a short motion may finish; a ten-minute stir may not
 OVERRUN_SECONDS = 120.0  # how long less heat waits for motions that take longer than was reckoned
 _FRESH_SECONDS = 20.0  # since it was ordered and acknowledged, so heat needs no second word
 
@@ -35,11 +34,11 @@ class Kitchen:
         self.stove = self.heat.stove
         self.arm: bridge.ArmInfo | None = None
         self.obstacle: Cause | None = Cause.LINK_DOWN  # why the arm takes no orders
-        self.moving: list[Move] = []  # sent, and with no outcome yet
         self.finished: tuple[Step, float] | None = None  # the last step, if it went well, and when
         self.last_rung: Wait | None = None
         self._emit = emit
-        self._overtake_s: float | None = None
+        self._motions = MotionControl(self.agenda, self.heat, emit, self.give_up)
+        self.moving = self._motions.moving
 
     @property
     def busy(self) -> bool:
@@ -56,7 +55,9 @@ class Kitchen:
             self.heat.watch(self._has_come, self.agenda.will_switch_off)
             # Times first, so that a repeat ends with the cooking time that it coincides with.
             plans = sorted(self.agenda.plans, key=lambda plan: not plan.waiting)
-            if not (any(map(self._go_on, plans)) or any(map(self._keep_promise, plans)) or self._move()):
+            if not (
+                any(map(self._go_on, plans)) or any(map(self._keep_promise, plans)) or self._start_a_motion()
+            ):
                 return
 
     def suspend(self) -> None:
@@ -182,7 +183,7 @@ class Kitchen:
             if not self._has_come(plan.suspended_s + LAPSE_SECONDS):
                 return False
             self.give_up(plan, aloud=plan.later)
-        elif isinstance(head, Wait) and not (head.takes_turn and self._moves_ahead(plan)):
+        elif isinstance(head, Wait) and not (head.takes_turn and self.agenda.moves_ahead(plan)):
             self._start_time(plan, head)
         elif isinstance(head, Heat) and not self._waits_for_its_pan(plan, head):
             self._change_heat(plan, head)
@@ -190,36 +191,27 @@ class Kitchen:
             return False
         return True
 
-    def _moves_ahead(self, plan: Plan) -> list[Move]:
-        queue = self.agenda.queue()
-        return [s for ahead in queue[: queue.index(plan)] for s in ahead.steps if isinstance(s, Move)]
-
     def _waits_for_its_pan(self, plan: Plan, heat: Heat) -> bool:
         """Nothing is lit under a pan that an earlier order has yet to set down or fill."""
         if not heat.change.lights:
             return False
         names = [name for heater in heat.heaters for name in self.stove.loads.get(heater, ())]
-        names += _things(heat.command) if heat.command else []
+        names += named_things(heat.command) if heat.command else []
         return any(
             move.command.action.effect in MOVES_FOOD
             and (
-                move.at in heat.heaters or any(same_name(a, b) for a in _things(move.command) for b in names)
+                move.at in heat.heaters
+                or any(same_name(a, b) for a in named_things(move.command) for b in names)
             )
-            for move in self._moves_ahead(plan)
+            for move in self.agenda.moves_ahead(plan)
         )
 
+    def _start_a_motion(self) -> bool:
+        return self._motions.start_one(self.now_s, self._has_come)
+
     def _pop(self, plan: Plan) -> None:
-        plan.steps.pop(0).done = True
-        if not plan.steps and (repeat := plan.repeat):
-            repeat.next_s += repeat.every_seconds * (1 + (self.now_s - repeat.next_s) // repeat.every_seconds)
-            if repeat.next_s <= repeat.until_s:
-                first = repeat.steps[0]
-                delay = Wait(kind="delay", seconds=repeat.every_seconds, ends_s=repeat.next_s)
-                plan.steps = [replace(delay, utterance=first.utterance), *map(replace, repeat.steps)]
-            elif not repeat.bounded:
-                self._emit(GivenUp(repeat.steps))
-        if not plan.steps:
-            self.agenda.plans.remove(plan)
+        if lapsed := self.agenda.pop(plan, self.now_s):
+            self._emit(GivenUp(lapsed))
 
     def _pass_gate(self, plan: Plan, notice: bool = True) -> None:
         self.agenda.to_the_back(plan)  # so that it does not cut into the order now under way
@@ -240,7 +232,8 @@ class Kitchen:
             return
         for other in self.agenda.times():
             if wait.heater and other.heater is wait.heater and self._same_food(wait, other):
-                self._hand_over(other, wait)
+                self._emit(TimeEnded(other, rang=False))
+                self.agenda.hand_over(other, wait, self.now_s)
         wait.begun, wait.ends_s = True, self.now_s + wait.seconds
         if wait.kind == "wait" and wait.order and wait.order.command.row.effect is Effect.WAITS:
             self._emit(Progressed(wait, "sent"))
@@ -249,20 +242,6 @@ class Kitchen:
     def _same_food(self, one: Wait, other: Wait) -> bool:
         holders = [wait.name for wait in (one, other) if self.inventory.is_vessel(wait.name) or not wait.name]
         return bool(holders) or same_name(one.name, other.name)
-
-    def _hand_over(self, old: Wait, new: Wait) -> None:
-        """A new cooking time for the same food replaces the old, and what was to follow now follows it."""
-        plan = self.agenda.plan_of(old)
-        assert plan
-        self._emit(TimeEnded(old, rang=False))
-        new.ends_s = self.now_s + new.seconds
-        for each in list(self.agenda.plans):
-            if each is plan or any(isinstance(step, Mark) and step.wait is old for step in each.steps):
-                for step in each.steps:
-                    if isinstance(step, Mark) and step.wait is old:
-                        step.wait = new
-                steps = [Mark(wait=new) if step is old else step for step in each.steps]
-                self.agenda.rewrite(each, steps, self.now_s)
 
     def _end_time(self, plan: Plan, wait: Wait) -> None:
         following = next(iter(plan.steps[1:]), None)
@@ -286,7 +265,7 @@ class Kitchen:
             return
         if heat.command and heat.change.lights:
             self.contents.record(heat.command)
-            self._load(heat.heaters[0], heat.command)
+            self.stove.load_oven(heat.heaters[0], heat.command, self.contents)
         self._pop(plan)
         self._apply(heat)
         self.finished = self.finished if heat.implied else (heat, self.now_s)
@@ -327,49 +306,13 @@ class Kitchen:
                     return True
         return False
 
-    def _move(self) -> bool:
-        queue = [(plan, plan.steps[0]) for plan in self.agenda.queue()]
-        ready = [(plan, step) for plan, step in queue if isinstance(step, Move) and step not in self.moving]
-        running = next((move for move in self.moving if not move.instant), None)
-        urgent = [(plan, move) for plan, move in ready if move.instant or self._overtakes(plan, move)]
-        if not (urgent and running):
-            self._overtake_s = None
-        for _, move in urgent or ready[:1]:
-            if running and not move.instant:
-                return bool(urgent) and self._overtake(running)
-            if move.notice:
-                move.notice, move.not_before_s = False, self.now_s + NOTICE_SECONDS
-                self._emit(Starting(move))
-            if self._has_come(move.not_before_s) and not self.heat.is_unconfirmed(move.utterance):
-                move.begun, move.not_before_s = True, self.now_s
-                self.moving.append(move)
-                self._emit(Send(replace(move.command, tag=move)))
-                if move.at:
-                    self.stove.work_at(move.at)
-                return True
-        return False
-
-    def _overtakes(self, plan: Plan, move: Move) -> bool:
-        """Not an order about the same thing, which could put it back."""
-        ahead = [n for other in self._moves_ahead(plan) if not other.begun for n in _things(other.command)]
-        return move.urgent and not any(same_name(a.name, b) for a in move.command.objects for b in ahead)
-
-    def _overtake(self, running: Move) -> bool:
-        self._overtake_s = self._overtake_s or self.now_s + OVERTAKE_GRACE_SECONDS
-        plan = self.agenda.plan_of(running)
-        if running.urgent or not plan or plan.suspended or not self._has_come(self._overtake_s):
-            return False
-        self._emit(Halt())
-        self.give_up(plan, Cause.OVERTAKEN)
-        return True
-
     def _settle(self, move: Move, outcome: bridge.Outcome) -> None:
         self.moving.remove(move)
         plan, self.finished = self.agenda.plan_of(move), None
         match outcome:
             case bridge.Done():
                 self._emit(Progressed(move, "done"))
-                self._record(move)
+                self.stove.record(move.command, self.contents, move.at, move.leaves)
                 move.done, self.finished = True, (move, self.now_s)
                 if plan:  # It may have beaten a stop, and must not be resumed.
                     self._pop(plan)
@@ -397,25 +340,6 @@ class Kitchen:
                 self._emit(Progressed(move, "cancelled", outcome.cause))
                 if outcome.started:
                     self.contents.record(move.command, finished=False)
-
-    def _record(self, move: Move) -> None:
-        if move.leaves:
-            things = (thing for each in move.command.objects for thing in (each, self.contents.holder(each)))
-            self.stove.take_off(move.leaves, [thing.name for thing in things])
-        self.contents.record(move.command)
-        if move.at and move.command.action.effect is Effect.SETS_DOWN:
-            self._load(move.at, move.command)
-
-    def _load(self, heater: Heater, command: bridge.Command) -> None:
-        """What goes into the oven. A burner was given its vessel when the order came."""
-        for thing in (
-            command.objects if heater.is_oven and command.action.effect is not Effect.SWITCHES_ON else ()
-        ):
-            load = self.contents.holder(thing).name
-            for burner in self.stove.burners:
-                if load in self.stove.loads.get(burner, ()):
-                    self.stove.take_off(burner, [load])
-            self.stove.put_on(heater, load)
 
     def _cancelled(self, steps: Sequence[Step], cause: Cause | None) -> None:
         for step in steps:
@@ -446,7 +370,3 @@ class Kitchen:
         self.heat.all_off()
         for plan in list(self.agenda.plans):
             self.give_up(plan, cause, aloud=plan.later or plan.waiting)
-
-
-def _things(command: bridge.Command) -> list[str]:
-    return [thing.name for thing in (*command.objects, *command.places)]

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict
 
 import firmware_bridge as bridge
 from robot.kitchen.heaters import Change, Heater
@@ -17,6 +17,15 @@ class Step:
     ordered_s: float = -math.inf
     begun: bool = False
     done: bool = False
+
+
+class Origin(TypedDict):
+    """The fields that the steps of one order share."""
+
+    order: Order | None
+    utterance: int
+    index: int
+    ordered_s: float
 
 
 @dataclass(eq=False, kw_only=True)

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from firmware_bridge import Thing
+from firmware_bridge import Command, Thing
+from firmware_bridge.actions import Effect
 from robot.italian.nouns import has_words, same_name
 from robot.italian.things import heat_source, is_food, is_mixture, is_ovenware, is_pan
 from robot.kitchen.contents import Contents, is_called
@@ -43,6 +44,24 @@ class Stove:
     def take_off(self, heater: Heater, names: Sequence[str]) -> None:
         loads = self.loads.get(heater, ()) if heater.is_oven else ()
         self.loads[heater] = tuple(load for load in loads if not any(is_called(load, n) for n in names))
+
+    def record(self, command: Command, contents: Contents, at: Heater | None, leaves: Heater | None) -> None:
+        """A motion is done, here and in the contents."""
+        if leaves:
+            things = (thing for each in command.objects for thing in (each, contents.holder(each)))
+            self.take_off(leaves, [thing.name for thing in things])
+        contents.record(command)
+        if at and command.action.effect is Effect.SETS_DOWN:
+            self.load_oven(at, command, contents)
+
+    def load_oven(self, heater: Heater, command: Command, contents: Contents) -> None:
+        """A burner was given its vessel when the order came."""
+        if heater.is_oven and command.action.effect is not Effect.SWITCHES_ON:
+            for load in (contents.holder(thing).name for thing in command.objects):
+                for burner in self.burners:
+                    if load in self.loads.get(burner, ()):
+                        self.take_off(burner, [load])
+                self.put_on(heater, load)
 
     def holds(self, heater: Heater, contents: Contents) -> list[str]:
         """Its vessels, and the foods in them."""

@@ -30,19 +30,35 @@ def chat(text, *options):
 
 
 def test_each_line_ends_with_how_things_stand():
-    lines = "cuoci le patate in forno a 180 gradi per dieci minuti", "mescola il sugo", "@", "lava", "@ 600", "---"
+    lines = (
+        "cuoci le patate in forno a 180 gradi per dieci minuti",
+        "mescola il sugo",
+        "@",
+        "lava",
+        "@ 600",
+        "---",
+    )
     status, output, _ = chat("\r\n".join(lines), "--json")
     events = [json.loads(line) for line in output.splitlines()]
     ready = [(e["time"], e["state"], e["moving"], e["heat"]) for e in events if e["event"] == "ready"]
     oven = [{"heater": "forno", "level": 2, "degrees": 180, "holds": ["patate"]}]
-    assert (status, ready[:3]) == (0, [(0, "attentive", False, oven), (0, "busy", True, oven), (1, "attentive", False, oven)])
+    assert (status, ready[:3]) == (
+        0,
+        [(0, "attentive", False, oven), (0, "busy", True, oven), (1, "attentive", False, oven)],
+    )
     assert ready[4:] == [(601, "attentive", False, []), (0, "attentive", False, [])]
     assert [(e["time"], e["kind"]) for e in events if e["event"] == "chime"] == [(600, "timer")]
 
 
 def test_it_shows_the_heaters_the_timers_and_the_plan_and_no_control_character():
-    _, output, _ = chat("cuoci la pasta nella pentola per dieci minuti e poi scolala\nciao \x1b[2J [red]\u202e\n")
-    for row in ("heat   fuoco 1, medium: pentola, pasta", "timer  10:00  la cottura della pasta", "plan   fra 10"):
+    _, output, _ = chat(
+        "cuoci la pasta nella pentola per dieci minuti e poi scolala\nciao \x1b[2J [red]\u202e\n"
+    )
+    for row in (
+        "heat   fuoco 1, medium: pentola, pasta",
+        "timer  10:00  la cottura della pasta",
+        "plan   fra 10",
+    ):
         assert row in output
     assert "ciao \\u001b[2J [red]\\u202e" in output
 

@@ -7,11 +7,18 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
+
 from firmware_bridge import Action, Quantity, SimulatedArm, Thing
 from robot.app.loop import Loop, Stages
+from robot.app.rehearsal import Rehearsal
+from robot.app.terminal import Terminal
+from robot.app.typed import type_line
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_frames
+from robot.audio.frames import FRAME_SAMPLES, FRAME_SECONDS, Frame
 from robot.config import load_config
+from robot.events import Status
 from robot.language.interpreter import Interpreter
 from robot.paths import DEMO_RECORDING
 from robot.voice.voice import SilentVoice
@@ -103,3 +110,24 @@ def test_stop_does_not_wait_for_a_stuck_recogniser(tmp_path):
         loop.run(read_frames(write_speech(tmp_path / "cook.wav", ORDER, STOP)), live=True)
     assert [event.details["command"] for event in events if event.name == "sent"] == ["stop"]
     assert ORDERED in [event.details.get("reading") for event in events] and arm.ran == []
+
+
+def test_each_loss_of_audio_is_counted(interpreter):
+    config, events = load_config(), []
+    silence = np.zeros(FRAME_SAMPLES, np.int16)
+    frames = [Frame(silence, i * FRAME_SECONDS, lost_seconds=0.01 * (i in (3, 7))) for i in range(10)]
+    with SimulatedArm() as arm:
+        stages = Stages(open_recogniser(config), interpreter, SilentVoice(), arm.port, arm)
+        Loop(config, stages, events.append, attentive=True).run(frames, live=False)
+    assert [event.details for event in events if event.name == "overrun"] == [{"count": 1}, {"count": 2}]
+
+
+def test_a_terminal_shows_the_heaters_the_timers_and_the_plan(interpreter, monkeypatch, capsys):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    cook, terminal = Rehearsal(load_config(), interpreter, lambda _: None), Terminal("robot")
+    type_line(cook, "inforna la torta a 180 gradi per trenta minuti e poi sfornala")
+    terminal.refresh(Status(cook.state, "still", cook.board()))
+    terminal.close()
+    shown = capsys.readouterr().out
+    assert all(row in shown for row in ("forno, 180 °C: torta", "30:00  la cottura", "fra 30 minuti sforno"))

@@ -41,7 +41,9 @@ def test_after_a_restart_timers_go_on_and_nothing_moves_or_heats(file, monkeypat
     later_by(monkeypatch, 60)
     after, seen = kitchen()
     after.take(TimerFile("run").load(after.clock()))
-    assert seen("said", "text") == ["Sono ripartito da zero. Il calore si è spento. Non ho finito di mescolare il sugo."]
+    assert seen("said", "text") == [
+        "Sono ripartito da zero. Il calore si è spento. Non ho finito di mescolare il sugo."
+    ]
     after.let_pass(530)
     assert seen("chime", "kind") == []
     after.let_pass(620)
@@ -49,7 +51,9 @@ def test_after_a_restart_timers_go_on_and_nothing_moves_or_heats(file, monkeypat
 
 
 @pytest.mark.parametrize(("away_seconds", "left"), [(700, [-100]), (-86_400, [600]), (86_400, [])])
-def test_a_timer_that_ended_meanwhile_rings_unless_it_is_old_and_none_grows(file, monkeypatch, away_seconds, left):
+def test_a_timer_that_ended_meanwhile_rings_unless_it_is_old_and_none_grows(
+    file, monkeypatch, away_seconds, left
+):
     file.save(RICE, 100)
     later_by(monkeypatch, away_seconds)
     assert [timer.ends_s for timer in file.load(0).timers] == pytest.approx(left, abs=5)

@@ -1,4 +1,4 @@
-"""An utterance is acted on at the first pause. If the cook goes on, it is taken back and comes again whole."""
+"""An utterance is acted on at the first pause. If the cook goes on, it is taken back, to come whole."""
 
 import time
 
@@ -83,7 +83,8 @@ def test_it_makes_no_sound_until_the_cook_has_surely_finished(scene):
 
 
 @pytest.mark.parametrize(
-    ("notation", "reply"), [("lavare(riso)", "La frase è troppo lunga. Dimmela un pezzo alla volta."), ("-", "")]
+    ("notation", "reply"),
+    [("lavare(riso)", "La frase è troppo lunga. Dimmela un pezzo alla volta."), ("-", "")],
 )
 def test_an_order_that_was_cut_at_the_length_limit_is_asked_for_in_pieces(scene, notation, reply):
     assert (scene.say("e poi e poi", notation, flaw="too long"), scene.settle()) == (reply, [])

@@ -8,7 +8,6 @@ from robot.config import load_config
 from robot.dialogue.states import diagram
 from robot.evaluation.cooking import play_script
 from robot.evaluation.scripts import read_scripts
-from robot.language.interpreter import Interpreter
 
 HERE = Path(__file__).parent
 SCRIPTS = {
@@ -16,11 +15,6 @@ SCRIPTS = {
     for path in sorted(HERE.glob("scripts/*.tsv"))
     for script in read_scripts(path)
 }
-
-
-@pytest.fixture(scope="module")
-def interpreter():
-    return Interpreter(load_config())
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
