@@ -19,6 +19,7 @@ _ROWS = {
     "sent": ("sent", "bold green", ("command",)),
     "said": ("says", "cyan", ("text",)),
     "ignored": ("ignored", "dim", ("reason",)),
+    "refused": ("refused", "yellow", ("reason",)),
     "done": ("done", "dim", ("command",)),
     "timer": ("timer", "yellow", ("command",)),
 }

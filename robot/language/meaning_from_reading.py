@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise, product, takewhile
 
 from firmware_bridge.actions import Effect
 from robot.config import GateConfig
@@ -12,7 +12,7 @@ from robot.italian.cries import find_cry, says_burning, without_cries
 from robot.italian.greetings import is_lead_in, is_thanks
 from robot.italian.words import is_mark, join_words, split_words, without_marks
 from robot.language.commands import Command, Control, Reading
-from robot.language.meaning import After, Asked, Drop, Intent, Meaning, Order, Query, Signal, Unused
+from robot.language.meaning import After, Asked, Drop, Every, Intent, Meaning, Order, Query, Signal, Unused
 from robot.language.replies import declines, is_opening, read_opening, read_query, read_reply
 from robot.language.understanding import Understanding
 
@@ -24,6 +24,7 @@ _SIGNALS: dict[Control | None, Signal] = {
     "riprendi": Signal("resume"),
     "ripeti": Signal("again"),
 }
+_BEFORE_A_TIME = ("tra", "fra", "dopo", "ogni", "per")
 _BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
 _SURE_OF_NO_ORDER = 0.6  # Below this it does not butt in to say that it cannot.
 
@@ -32,13 +33,18 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     words, reading = split_words(heard.text), heard.reading
     if any(part.reason == "too_long" for part in reading.left_out):
         return Meaning(unused=(Unused("too_long"),), cry="possible" if find_cry(words) else None, unsure=True)
-    intents = list(_intents(heard, words, asked, reread))
+    timings = list(_timings(words))
+    intents = list(_intents(heard, words, timings, asked, reread))
+    mistimed = _has_lost_a_time([intent for intent in intents if isinstance(intent, Order)], timings)
     # Odd amounts are not carried over: the conversation looks for them once the commands are complete.
     unsure = heard.verdict == "ask" and (not heard.doubts or "unsure" in heard.doubts)
     meaning = Meaning(
         tuple(intents),
         (*(Unused(part.reason, part.words) for part in reading.left_out), *_set_apart(words, heard.accepted)),
-        unsure=unsure or _stutters(reading) or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
+        unsure=unsure
+        or mistimed
+        or _stutters(reading)
+        or (not intents and reading.confidence < _SURE_OF_NO_ORDER),
         sure_of_hazard=heard.confidence >= gate.act_on_heat_or_blade,
         garbled=heard.verdict == "garbled",
         unfinished=any(part.reason == "condition" for part in reading.left_out)
@@ -63,7 +69,11 @@ def _stutters(reading: Reading) -> bool:
 
 
 def _intents(
-    heard: Understanding, words: Sequence[str], asked: Asked | None, reread: Reread
+    heard: Understanding,
+    words: Sequence[str],
+    timings: Sequence[After | Every],
+    asked: Asked | None,
+    reread: Reread,
 ) -> Iterator[Intent]:
     commands, signal = heard.accepted.commands, _SIGNALS.get(heard.accepted.control)
     if says_burning(words):
@@ -78,7 +88,7 @@ def _intents(
         yield reply
     if commands:
         yield from filter(None, [read_opening(words)])
-        yield from map(_order, commands)
+        yield from (_order(command, timings) for command in commands)
     elif signal:
         yield Query("sentence") if signal.kind == "again" and "?" in words else signal
     elif is_thanks(words):
@@ -90,15 +100,40 @@ def _intents(
             yield from _forbidden(split_words(part.words), reread) if part.reason == "negation" else ()
 
 
-def _order(command: Command) -> Order:
-    """A delay that the parser took for a duration or a manner must not be done now."""
-    for slot in ("duration", "manner"):
-        first, *rest = split_words(str(getattr(command, slot) or "-"))
-        if first in ("tra", "fra") and (seconds := read_duration(rest).value):
-            return Order(replace(command, **{slot: None}), After(seconds))  # type: ignore[arg-type]
-    return Order(
-        command, as_before=command.row.effect is Effect.SWITCHES_ON and command.lemma == "riaccendere"
+def _timings(words: Sequence[str]) -> Iterator[After | Every]:
+    """The parser knows only durations, so it takes "fra dieci minuti" and "ogni dieci minuti" for one."""
+    times = [(word, seconds) for at, word in enumerate(words) if (seconds := _time_after(words, at))]
+    for (word, seconds), (following, bound) in pairwise([*times, ("", 0)]):
+        if word == "ogni":
+            yield Every(seconds, bound if following == "per" else None)
+        elif word != "per":
+            yield After(seconds)
+
+
+def _time_after(words: Sequence[str], at: int) -> float | None:
+    if words[at] not in _BEFORE_A_TIME:
+        return None
+    time = list(takewhile(lambda w: not is_mark(w) and w not in _BEFORE_A_TIME, words[at + 1 : at + 7]))
+    starts_one = guess_slot(time[:2]) == "duration" or (
+        guess_slot(time[:1]) and guess_slot(time[:4]) == "duration"
     )
+    return read_duration(time).value if starts_one else None
+
+
+def _order(command: Command, timings: Sequence[After | Every]) -> Order:
+    effect, duration = command.row.effect, command.duration
+    order = Order(command, as_before=effect is Effect.SWITCHES_ON and command.lemma == "riaccendere")
+    for timing, slot in product(() if effect is Effect.WAITS else timings, ("duration", "manner")):
+        copied = _timings(split_words(str(getattr(command, slot))))
+        if timing in copied or (slot == "duration" and duration and duration.value == timing.seconds):
+            return replace(order, command=replace(command, **{slot: None}), when=timing)  # type: ignore[arg-type]
+    return order
+
+
+def _has_lost_a_time(orders: Sequence[Order], timings: Sequence[After | Every]) -> bool:
+    waits = [order.command.duration for order in orders if order.command.row.effect is Effect.WAITS]
+    kept = [*(order.when for order in orders), *(After(wait.value or 0) for wait in waits if wait)]
+    return bool(orders) and any(timing not in kept for timing in timings)
 
 
 def _forbidden(words: Sequence[str], reread: Reread) -> Iterator[Drop]:
@@ -123,5 +158,6 @@ def _with_cry(meaning: Meaning, words: Sequence[str], read_as_stop: bool, reread
         or len(rest) == len(words)
     ):
         return meaning
-    orders = map(_order, reread(" ".join(rest)).accepted.commands)
+    timings = list(_timings(rest))
+    orders = (_order(command, timings) for command in reread(" ".join(rest)).accepted.commands)
     return replace(meaning, intents=(*(order for order in orders if order.lowers_heat), *meaning.intents))
