@@ -34,6 +34,7 @@ class Session:
     realtime: bool = False
     always_listen: bool = False
     as_json: bool = False
+    asleep: bool = False  # a recording must call it by name, as a cook at the microphone does
 
     def run(self) -> None:
         """By hand, whatever is missing at the start is an error. Under systemd it is waited for."""
@@ -76,10 +77,8 @@ class Session:
             output.refresh(status)
             systemd.refresh(status, loop.hearing)
 
-        attentive, timers = (
-            self.always_listen or bool(self.recording),
-            None if self.recording else TimerFile("run"),
-        )
+        attentive = self.always_listen or bool(self.recording and not self.asleep)
+        timers = None if self.recording else TimerFile("run")
         loop = Loop(self.config, stages, output.show, attentive, on_exchange, timers)
         # The voice, the microphone and the link have threads of their own. None may die unnoticed.
         hook, threading.excepthook = (

@@ -15,6 +15,9 @@ from robot.cli.options import PATH, config_option, port_option
 )
 @click.option("--realtime", is_flag=True, help="Read the file at the pace at which it was spoken.")
 @click.option("--always-listen", is_flag=True, help="Take orders without being called by name.")
+@click.option(
+    "--asleep", is_flag=True, help="With --input, wait to be called by name, as with the microphone."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each event.")
 def run(
     config_file: Path | None,
@@ -22,13 +25,17 @@ def run(
     recording: Path | None,
     realtime: bool,
     always_listen: bool,
+    asleep: bool,
     as_json: bool,
 ) -> None:
     """Listen to the cook, and move the arm."""
     from robot.app.session import Session
     from robot.config import load_config
 
-    Session(load_config(config_file).with_port(port), recording, realtime, always_listen, as_json).run()
+    if asleep and always_listen:
+        raise click.UsageError("--asleep and --always-listen contradict each other")
+    config = load_config(config_file).with_port(port)
+    Session(config, recording, realtime, always_listen, as_json, asleep).run()
 
 
 @click.command()

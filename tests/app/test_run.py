@@ -47,6 +47,13 @@ def test_the_demo_recording_gives_its_recipe():
     assert len(heard) == 9 and all(event["time"] > event["end"] for event in heard)
 
 
+def test_asleep_a_recording_must_call_it_by_name(tmp_path):
+    with Service("--input", write_speech(tmp_path / "cook.wav", ORDER), "--asleep", "--json") as service:
+        assert service.finish() == 0
+    events = [json.loads(line) for line in service.lines]
+    assert [event.get("reason") for event in events if event["event"] in ("ignored", "sent")] == ["asleep"]
+
+
 def test_the_demo_shows_the_recipe_in_a_terminal_as_it_happens():
     screen, terminal = pty.openpty()
     env = os.environ | {"TERM": "xterm", "COLUMNS": "160"}
