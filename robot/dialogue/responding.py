@@ -61,6 +61,8 @@ def draft_of(now: Situation, speech: Speech) -> Draft:
 
 
 def _order(now: Situation, speech: Speech) -> None:
+    # "No, trecento grammi", with nothing left to correct, is no sure order for three hundred more.
+    now.turn.unsure |= bool(speech.meaning.reply and speech.meaning.reply.corrects)
     draft, instead = draft_of(now, speech), speech.meaning.instead
     if speech.meaning.signal == "burning" and not any(order.lowers_heat for order in draft.orders):
         stopping.put_out(now)
@@ -185,16 +187,17 @@ def _drop(now: Situation, drop: Drop) -> bool:
 
 def _pass_over(now: Situation, speech: Speech) -> Ignored:
     meaning = speech.meaning
+    if now.last:
+        now.last.talked_over = True
     if meaning.garbled:
         now.asking.apologise()
         return "garbled"
     reason = meaning.unused[0].reason if meaning.unused else ""
     if reason in phrases.UNUSED and (speech.called or not meaning.unsure):
         now.out.say(phrases.UNUSED[reason])
+        now.last = None  # A second thought would be about this order.
         return "cannot"
     now.asking.talked_over = True
-    if now.last:
-        now.last.talked_over = True
     if speech.called and (reason == "negation" or meaning.signal == "no") and not now.asking.question:
         now.out.say(phrases.STILL_WORKING if now.kitchen.busy else phrases.DROPPED)
     elif speech.called:
