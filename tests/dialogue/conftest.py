@@ -13,6 +13,7 @@ from robot.dialogue.inputs import MicrophoneChanged, StopSpotted
 from robot.language.cleanup import clean
 from robot.language.commands import LeftOut, Reading
 from robot.language.limits import doubts
+from robot.language.meaning import Instead, Order
 from robot.language.meaning_from_reading import meaning_of
 from robot.language.notation import read_notation
 from robot.language.transcript import Transcript
@@ -20,10 +21,10 @@ from robot.language.understanding import Understanding
 
 
 class Scene:
-    """It is also the parser and the voice. The test says how each utterance is read."""
+    """It is also the voice. The test says how an order is read, and the shipped parser reads all the rest."""
 
-    def __init__(self, config, attentive, audible, **arm):
-        self.config, self.audible = config, audible
+    def __init__(self, config, interpreter, attentive, audible, **arm):
+        self.config, self._interpreter, self.audible = config, interpreter, audible
         self.events, self.playbacks, self.histories, self.texts, self._playing = [], [], [], [], []
         self.gate_confidence = 1.0
         self.rehearsal = Rehearsal(
@@ -50,6 +51,12 @@ class Scene:
         self.histories.append(history)
         self.texts.append(transcript.text)
         reading, verdict = self._script
+        real = self._interpreter.understand(transcript, history, asked)
+        requests = tuple(intent for intent in real.accepted.intents if not isinstance(intent, Order))
+        if requests and not real.reading.commands and not any(c.verb for c in reading.commands) and not reading.control:
+            return real
+        instead = [intent for intent in requests if isinstance(intent, Instead) and reading.commands]
+        reading = replace(reading, intents=(*instead, *map(Order, reading.commands)))
         found = ("unsure",) * (verdict == "ask") + doubts(reading, self.config.limits)
         verdict = "ask" if verdict == "act" and found else verdict
         heard = Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)
@@ -128,11 +135,11 @@ class Scene:
 
 
 @pytest.fixture
-def stage(tmp_path):
+def stage(tmp_path, interpreter):
     def build(settings="", attentive=True, audible=False, **arm):
         path = tmp_path / f"{time.monotonic_ns()}.yaml"
         path.write_text(settings, "utf-8")
-        return Scene(load_config(path), attentive, audible, **arm)
+        return Scene(load_config(path), interpreter, attentive, audible, **arm)
 
     return build
 
