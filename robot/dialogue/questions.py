@@ -10,7 +10,7 @@ from robot.italian.manners import heat_level
 from robot.italian.verbs import says_switch_on
 from robot.kitchen.inventory import Inventory
 from robot.kitchen.planning import Proposal
-from robot.kitchen.steps import Heat, Move, Plan, Step, Wait, is_gate, raises
+from robot.kitchen.steps import Cue, Heat, Move, Plan, Step, Wait, is_gate, raises
 from robot.kitchen.wire import names
 from robot.language.commands import Command, any_hazardous
 from robot.language.limits import command_doubts
@@ -57,7 +57,7 @@ class Question:
     name: str = ""  # in that slot, and unknown or ambiguous
     options: tuple[str, ...] = ()
     hazardous: bool = False  # a yes heats or cuts, though it has no draft to tell so
-    # Where it is about no draft, what to do with the chosen option, or with "" on a yes.
+    # Where it is about no draft, what to do with the chosen option, or with "" on a yes to a read-back.
     then: Callable[[str], object] | None = None
 
 
@@ -118,18 +118,18 @@ def _is_a_later_hazard(plan: Plan) -> bool:
     gates = [
         i for i, s in enumerate(plan.steps) if is_gate(s) and not (isinstance(s, Wait) and not s.seconds)
     ]
-    return bool(gates) and any(map(_heats_or_cuts, plan.steps[gates[0] :]))
+    if not gates:
+        return False
+    first = plan.steps[gates[0]]
+    # "Cuoci nove minuti da quando bolle" only starts a time. By any other moment the heat may have gone off.
+    stays_lit = isinstance(first, Cue) or (isinstance(first, Wait) and first.kind == "cooking")
+    return any(_heats_or_cuts(step, stays_lit) for step in plan.steps[gates[0] :])
 
 
-def _heats_or_cuts(step: Step) -> bool:
+def _heats_or_cuts(step: Step, stays_lit: bool) -> bool:
     if isinstance(step, Move):
         return step.command.action.hazard is Hazard.BLADE or step.command.action.effect is Effect.SWITCHES_ON
-    # "Cuoci nove minuti da quando bolle" only starts a time.
-    return (
-        isinstance(step, Heat)
-        and raises(step)
-        and not all(
-            heater.setting and step.change.applied(heater, heater.setting) == heater.setting
-            for heater in step.heaters
-        )
-    )
+    if not (isinstance(step, Heat) and raises(step)):
+        return False
+    unchanged = all(h.setting and step.change.applied(h, h.setting) == h.setting for h in step.heaters)
+    return not (stays_lit and unchanged)

@@ -141,7 +141,7 @@ def _yes(now: Situation, speech: Speech) -> None:
         now.asking.close()
         now.turn.unsure = False
         if question.then:
-            question.then("")
+            question.then(next(iter(question.options), ""))
         elif question.slot:
             ordering.advance(now, amending.rename(question, question.options[0]))
         else:

@@ -8,7 +8,7 @@ import random
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from firmware_bridge import Action, Result
+from firmware_bridge import Action, Result, StateChanged
 from robot.app.listener import Heard
 from robot.app.rehearsal import Rehearsal
 from robot.dialogue.inputs import Continued, MicrophoneChanged, Missed, StopSpotted
@@ -68,6 +68,7 @@ class Walk:
         self.cook = Watched(self.config, None, self.note, motion_seconds=self.random.choice([1, 8]))
         self.arm, self.heat = self.cook.link, self.strengths(self.cook.link)
         self.cook.look = self.look
+        self.take, self.cook.assistant.take = self.cook.assistant.take, self.overhear
 
     def run(self, steps):
         moves, weights = zip(*MOVES.items(), strict=True)
@@ -84,6 +85,15 @@ class Walk:
             self.said.append(event.details["text"])
         if event.name in ("said", "sent"):
             self.story.append(f"{event.time_s:9.1f}     {next(iter(event.details.values()))}")
+
+    def overhear(self, item):
+        """Each status of the arm counts, since a heater may go off and be lit again in one instant."""
+        if isinstance(item, StateChanged):
+            heaters = dict(enumerate(item.state.heaters))
+            self.forgo(
+                lambda p: self.arm.now <= p.by_s and not (p.heater in heaters and heaters[p.heater].level)
+            )
+        self.take(item)
 
     def tell(self, what):
         self.story.append(f"{self.arm.now:9.1f} {what}")
