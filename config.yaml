@@ -33,6 +33,7 @@ arm:
 
 dialogue:
   name: robot                # what wakes it: one or two words
+  follow_up_seconds: 30      # an order needs no name this soon after your last exchange with it
   doze_seconds: 300          # it dozes off after this long with no order, motion or heat
   question_seconds: 15       # a question with no answer is dropped
   answer_confidence: 0.5     # an answer that the recogniser is less sure of is read back

@@ -123,6 +123,7 @@ class ArmConfig(Section):
 
 class DialogueConfig(Section):
     name: Annotated[str, Composed] = Field(pattern=r"^[^\W\d_]{3,20}( [^\W\d_]{1,20})?$")
+    follow_up_seconds: float = Field(ge=0, le=86_400)
     doze_seconds: float = Field(ge=5, le=86_400)
     question_seconds: float = Field(ge=2, le=120)
     answer_confidence: float = Field(ge=0, le=1)

@@ -7,7 +7,7 @@ from robot.dialogue.inputs import Flaw
 from robot.italian.cries import find_cry
 from robot.language.commands import Reading
 from robot.language.meaning import Meaning
-from robot.language.name import without_name
+from robot.language.name import is_a_call, without_name
 from robot.language.transcript import Transcript
 from robot.language.understanding import Understander, Understanding
 from robot.voice.echo import Overlap
@@ -37,10 +37,13 @@ def understand(
         confidences = transcript.word_confidences[-len(overlap.rest.split()) :]
         transcript = replace(transcript, text=overlap.rest, word_confidences=confidences, alternatives=())
     addressed = without_name(transcript, name)
-    transcript = addressed or transcript
+    transcript, whole = addressed or transcript, transcript
     understood = Understanding("", Reading(), "ignore")
     if transcript.text.strip():
         understood = understander.understand(transcript, conversation.history, conversation.asked)
+    asking = conversation.asked is not None
+    if addressed and not (heard.typed or is_a_call(whole, addressed, understood.meaning, asking)):
+        addressed = None
     meaning = replace(understood.meaning, unfinished=understood.meaning.unfinished and not heard.typed)
     if addressed:
         meaning = replace(meaning, addressee="assistant")

@@ -10,7 +10,7 @@ from robot.language.commands import Command, Phrase
 
 # Any other text is left out, so that a new event cannot leak. A `command` was handed to the arm.
 _LASTING_TEXTS = frozenset({"command", "heater", "kind", "name", "reason", "state", "status"})
-_PASSED_OVER = frozenset({"asleep", "talk", "own voice"})
+_PASSED_OVER = frozenset({"asleep", "no name", "talk", "own voice"})
 
 
 def loggable(event: Event) -> Event:

@@ -4,11 +4,12 @@ import math
 from collections import deque
 from dataclasses import replace
 
-from robot.dialogue import ordering, phrases, responding, stopping
+from robot.dialogue import ordering, phrases, queries, responding, stopping
+from robot.dialogue.attention import Attention
 from robot.dialogue.effects import Ignored
 from robot.dialogue.inputs import Speech
 from robot.dialogue.situation import Situation
-from robot.language.meaning import Order
+from robot.language.meaning import Order, Query
 
 _SAME_START_SECONDS = 0.05
 _LEAD_IN_SECONDS = 2.0
@@ -16,12 +17,18 @@ _MAX_OVERLAPS = 3  # in a row that it reacts to
 
 
 class Admission:
-    def __init__(self) -> None:
+    def __init__(self, needs_name: bool) -> None:
+        self._attention = Attention(needs_name)
         self.stops_s: deque[float] = deque(maxlen=16)  # where those in which a stop was spotted began
         self._lead_in_s = -math.inf, -math.inf  # the start and end of the last half sentence
         self._overlaps = 0
 
     def admit(self, now: Situation, speech: Speech) -> Ignored | None:
+        ignored = self._admit(now, speech)
+        self._attention.note(now, speech, ignored)
+        return ignored
+
+    def _admit(self, now: Situation, speech: Speech) -> Ignored | None:
         meaning, turn, overlap = speech.meaning, now.turn, speech.overlap
         spotted = any(speech.start_s - _SAME_START_SECONDS <= at < speech.end_s for at in self.stops_s)
         began_s, ended_s = self._lead_in_s
@@ -39,7 +46,8 @@ class Admission:
             return None
         may_be_its_own = overlap is not None and not overlap.outside
         if now.machine.state == "asleep" and (may_be_its_own or not speech.called):
-            return None if not may_be_its_own and _cool(now, speech, only_if_lit=True) else "asleep"
+            served = not may_be_its_own and (_cool(now, speech, only_if_lit=True) or _tell_time(now, speech))
+            return None if served else "asleep"
         if now.machine.fire("its name") or not speech.text:
             now.out.ring("wake")
         if not speech.text:
@@ -49,6 +57,8 @@ class Admission:
             return None if _cool(now, speech, only_if_lit=True) else "talk"
         if any(at >= speech.end_s for at in self.stops_s):
             return None if _cool(now, speech) else "before the stop"
+        if not self._attention.is_the_cook(now, speech):
+            return self._from_anyone(now, speech)
         if speech.flaw:
             if speech.flaw == "too long" and not (speech.called or meaning.orders):
                 return "talk"
@@ -61,6 +71,18 @@ class Admission:
             return self._overlapped(now, speech, spotted)
         self._overlaps = 0
         return responding.respond(now, speech)
+
+    def _from_anyone(self, now: Situation, speech: Speech) -> Ignored | None:
+        overlap = speech.overlap
+        if overlap and not overlap.outside and not speech.meaning.intents:
+            return "own voice"
+        if _cool(now, speech, only_if_lit=True):
+            return None
+        if speech.flaw:
+            return "talk"
+        if overlap and not overlap.after:
+            return "overlapped"
+        return self._attention.respond_to_anyone(now, speech)
 
     def _overlapped(self, now: Situation, speech: Speech, spotted: bool) -> Ignored | None:
         """Words heard over its own may be its own, misheard: unasked, they can only lower the heat."""
@@ -87,6 +109,12 @@ class Admission:
             return responding.respond(now, replace(speech, meaning=replace(meaning, intents=intents)))
         now.asking.apologise(phrases.OVERLAPPED if asking else phrases.AGAIN_AFTER_OVERLAP)
         return "overlapped"
+
+
+def _tell_time(now: Situation, speech: Speech) -> bool:
+    """Anyone may ask about a running time, and that does not wake it."""
+    asked = [i for i in speech.meaning.intents if isinstance(i, Query) and i.topic == "time"]
+    return bool(asked and now.kitchen.agenda.times()) and queries.answer(now, asked[0])
 
 
 def _cool(now: Situation, speech: Speech, only_if_lit: bool = False) -> bool:

@@ -47,7 +47,7 @@ class Conversation:
             Asking(out, config.dialogue.question_seconds),
         )
         self._dozes = not attentive
-        self._admission, self._arm_narrator = Admission(), narration.ArmNarrator()
+        self._admission, self._arm_narrator = Admission(not attentive), narration.ArmNarrator()
         self._checkpoint: Checkpoint | None = None
         self._next_turn = TurnState()
         self._apologised = False  # for what was missed since it last heard something

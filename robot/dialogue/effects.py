@@ -11,8 +11,9 @@ from robot.voice.voice import Chime
 
 # Why an utterance changed nothing.
 Ignored = Literal[
-    "asleep", "talk", "own voice", "overlapped", "before the stop", "damaged", "too long", "garbled", "cannot"
-]
+    "asleep", "no name", "talk", "own voice", "overlapped", "before the stop", "damaged", "too long",
+    "garbled", "cannot",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

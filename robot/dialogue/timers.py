@@ -160,14 +160,15 @@ def held(now: Situation) -> list[tuple[Plan, Cue]]:
     return [(plan, plan.steps[0]) for plan in now.kitchen.agenda.plans if isinstance(plan.steps[0], Cue)]
 
 
+def conditions_like(now: Situation, said: str) -> list[str]:
+    conditions = dict.fromkeys(cue.condition for _, cue in held(now))
+    return [c for c in conditions if has_words(c, said) or has_words(said, c)]
+
+
 def release(now: Situation, word: Release) -> bool:
     """False if it is only talk, with nothing held."""
     conditions = list(dict.fromkeys(cue.condition for _, cue in held(now)))
-    fitting = [
-        c
-        for c in conditions
-        if word.condition and (has_words(c, word.condition) or has_words(word.condition, c))
-    ]
+    fitting = conditions_like(now, word.condition) if word.condition else []
     options = {f"quando {condition or 'me lo dici'}": condition for condition in fitting or conditions}
     if len(options) > 1:
         prompt = f"Intendi {listing(list(options)[:4], 'o')}?"
