@@ -10,13 +10,13 @@ segmenter:
   pre_roll_seconds: 0.3      # audio kept from before speech starts
   pause_seconds: 0.16        # silence after which recognition starts
   end_silence_seconds: 0.48  # silence that ends an utterance; raise it if you pause mid-sentence
+  head_start_seconds: 0.2    # how much sooner a sentence that sounds complete is acted on
   unfinished_seconds: 1.2    # more silence allowed after words like "metti il sale nella…"
-  max_seconds: 12            # longer utterances are cut
+  max_seconds: 21            # with the pre-roll; the cook is told that a longer utterance is too long
 
 recogniser:
-  engine: whisper            # whisper, or vosk for small boards
-  whisper_size: small        # small, or base: lighter and less accurate
-  threads: 1                 # cores that Whisper may use
+  engine: parakeet           # parakeet, or vosk for small boards
+  threads:                   # cores that Parakeet may use; empty for both of two, or all but one, up to 4
   vosk_folder:               # a Vosk model of your own; empty for the one that `models fetch` gets
 
 gate:                        # how likely a reading must be to be right, from 0 to 1

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.dialogues import all_spoken
 from benchmarks.gate import spoken_talk
-from benchmarks.segmenter import bed
+from benchmarks.placing import bed
 from firmware_bridge import SimulatedArm
 from robot.app.loop import Loop, Stages
 from robot.asr.recordings import transcribe_file

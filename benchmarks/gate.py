@@ -18,7 +18,7 @@ import numpy as np
 import soundfile
 
 from benchmarks.dialogues import read_index
-from benchmarks.segmenter import at_one_metre, bed
+from benchmarks.placing import at_one_metre, bed
 from robot.asr.recordings import transcribe_file
 from robot.asr.store import open_recogniser
 from robot.audio.files import read_clips

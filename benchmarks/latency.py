@@ -22,7 +22,7 @@ import numpy as np
 import soundfile
 
 from benchmarks.dialogues import read_index
-from benchmarks.segmenter import bed
+from benchmarks.placing import bed
 from robot.audio.files import read_clip
 from robot.audio.frames import RATE
 

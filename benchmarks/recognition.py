@@ -1,134 +1,80 @@
-"""Word errors, exact commands and CPU time on one core, beside faster-whisper small with its defaults.
+"""Word errors and CPU time on one core, beside plain Parakeet (peer.py), clip by clip in turn.
 
-    python -m benchmarks.recognition --labels FILE --kitchen 15=DIR 5=DIR ... --noise DIR --rooms DIR
+    python -m benchmarks.recognition DIR... [--labels FILE]
 
---labels   the labelled set that was spoken
---kitchen  its spoken dialogues (see dialogues.py) at each SNR in dB; the first is the one for the table
---unheard  the noises, as the index names them, that the adapter was not trained on
---noise, --rooms  recordings and impulse responses, in which the real speaker is placed
+DIR       spoken dialogues (see recordings.py)
+--labels  the labelled set that they speak: scores the commands in place of the words
 """
 
 import argparse
+import os
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.dialogues import Spoken, all_spoken, read_index
-from benchmarks.human_speech import human_speech
-from benchmarks.word_errors import word_error_percent
+from benchmarks.peer import greedy, plain_network
+from benchmarks.placing import Sound
+from benchmarks.word_errors import normalise, word_error_percent
 from robot.app.reader import Reader
-from robot.asr import store
+from robot.asr.store import open_recogniser
 from robot.audio.files import read_clip
-from robot.config import Config, load_config
+from robot.audio.frames import to_int16
+from robot.config import load_config
 from robot.evaluation.gold import plain_label
 from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.scores import Score, score_line
-from robot.language.transcript import Transcript
-
-_PEER_SILENCE_MS = 700  # what Home Assistant waits for
 
 
-def with_size(size: str) -> Config:
-    config = load_config()
-    config = config.model_copy(
-        update={"recogniser": config.recogniser.model_copy(update={"whisper_size": size})}
-    )
-    store.fetch(config)
-    return config
+def compare(engines: Mapping[str, Callable[[Sound], str]], spoken: Sequence[Spoken], title: str) -> None:
+    results: dict[str, list[tuple[str, float]]] = {name: [] for name in engines}
+    for samples in (read_clip(utterance.clip) for utterance in spoken):
+        for name, transcribe in engines.items():
+            start = time.process_time()
+            results[name].append((transcribe(samples), 1000 * (time.process_time() - start)))
+    said = [utterance.text for utterance in spoken]
+    for name, pairs in results.items():
+        heard, times_ms = zip(*pairs, strict=True)
+        right = statistics.fmean(normalise(a) == normalise(b) for a, b in zip(said, heard, strict=True))
+        print(
+            f"{title}, {len(said)} clips, {name}: word errors {word_error_percent(said, heard):.1f}%,"
+            f" all words right {right:.1%}, median {statistics.median(times_ms):.0f} ms",
+            flush=True,
+        )
 
 
-def peer(folder: Path) -> Callable[[Path], Transcript]:
-    from ctranslate2.converters import TransformersConverter
-    from faster_whisper import WhisperModel
-
-    TransformersConverter("openai/whisper-small", copy_files=["tokenizer.json"]).convert(
-        str(folder), quantization="int8"
-    )
-    model = WhisperModel(str(folder), compute_type="int8", cpu_threads=1)
-
-    def transcribe(clip: Path) -> Transcript:
-        parts, _ = model.transcribe(read_clip(clip), language="it")
-        return Transcript.typed(" ".join(part.text for part in parts))
-
-    return transcribe
-
-
-def errors_and_time(
-    transcribe: Callable[[Path], Transcript], spoken: Sequence[Spoken]
-) -> tuple[float, float]:
-    heard, times_ms = [], []
-    for utterance in spoken:
-        start = time.process_time()
-        heard.append(transcribe(utterance.clip).text)
-        times_ms.append(1000 * (time.process_time() - start))
-    return word_error_percent([utterance.text for utterance in spoken], heard), statistics.median(times_ms)
-
-
-def commands(reader: Reader, labels: Path, folder: Path, unheard: Sequence[str]) -> dict[str, float]:
+def commands(reader: Reader, labels: Path, folder: Path) -> dict[str, float]:
     """As `parse --audio` reads them, with the history's help."""
-    score, in_unheard, heard = Score(), Score(), []
+    score = Score()
     for rows, dialogue in zip(read_dialogues(labels), read_index(folder).values(), strict=True):
         reader.forget()
         for row, spoken in zip(rows, dialogue, strict=True):
-            transcript = reader.transcribe(spoken.clip)
-            heard.append(transcript.text)
-            line = score_line(plain_label(row, labels), str(reader.read(transcript)), False)
-            score += line
-            in_unheard += line if spoken.noise in unheard else Score()
-    return {
-        "word_errors": round(word_error_percent([s.text for s in all_spoken(folder)], heard), 1),
-        **score.metrics(),
-        **({"exact_in_unheard_noises": in_unheard.metrics()["exact"]} if unheard else {}),
-    }
-
-
-def plot(by_snr: dict[int, dict[str, float]], path: Path) -> None:
-    from matplotlib import pyplot
-
-    figure, axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")
-    snrs = sorted(by_snr)
-    for key in ("exact", "hands_free", "word_errors", "wrong_moves"):
-        axes.plot(snrs, [by_snr[snr][key] for snr in snrs], marker="o", label=key.replace("_", " "))
-    axes.set(xlabel="speech over kitchen noise, dB", ylabel="%", ylim=(0, 100), xticks=snrs)
-    axes.grid(alpha=0.3)
-    axes.legend(loc="center right")
-    figure.savefig(path, dpi=110)
+            reading = reader.read(reader.transcribe(spoken.clip))
+            score += score_line(plain_label(row, labels), str(reading), False)
+    return score.metrics()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("--labels", "--noise", "--rooms"):
-        parser.add_argument(name, type=Path, required=True)
-    parser.add_argument("--kitchen", nargs="+", required=True, metavar="SNR=DIR")
-    parser.add_argument("--unheard", nargs="*", default=[], metavar="NOISE")
-    parser.add_argument("--human", type=int, default=100, help="how many of the real speaker's sentences")
-    parser.add_argument("--plot", type=Path, default=Path("docs/snr.png"))
-    args = parser.parse_args()
-    folders = {int(snr): Path(folder) for snr, folder in (pair.split("=", 1) for pair in args.kitchen)}
-    first = next(iter(folders.values()))
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--labels", type=Path)
+    args, config = parser.parse_args(), load_config()
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    if args.labels:
+        reader = Reader(config)
+        for folder in args.folders:
+            print(folder, commands(reader, args.labels, folder), flush=True)
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        sets = {
-            "kitchen": all_spoken(first),
-            "human": human_speech(args.human, args.noise, args.rooms, Path(scratch)),
+        ours, peer = open_recogniser(config), plain_network(config, Path(scratch))
+        engines = {
+            "ours": lambda samples: ours.transcribe(to_int16(samples)).text,
+            "peer": lambda samples: greedy(peer, samples),
         }
-        engines = {size: Reader(with_size(size)).transcribe for size in ("small", "base")}
-        for engine, transcribe in (engines | {"peer": peer(Path(scratch, "peer"))}).items():
-            for name, spoken in sets.items():
-                errors, cpu_ms = errors_and_time(transcribe, spoken)
-                print(
-                    f"{engine:6}{name:8}{len(spoken):4} clips, WER {errors:5.1f}%, {cpu_ms:5.0f} ms",
-                    flush=True,
-                )
-                if (engine, name) == ("peer", "kitchen"):
-                    print(f"behind its end silence, no sooner than {_PEER_SILENCE_MS + cpu_ms:.0f} ms")
-    print("base", commands(Reader(with_size("base")), args.labels, first, args.unheard), flush=True)
-    by_snr, reader = {}, Reader(with_size("small"))
-    for snr, folder in folders.items():
-        by_snr[snr] = commands(reader, args.labels, folder, args.unheard)
-        print(f"small at {snr} dB", by_snr[snr], flush=True)
-    plot(by_snr, args.plot)
+        for folder in args.folders:
+            compare(engines, all_spoken(folder), str(folder))
 
 
 if __name__ == "__main__":

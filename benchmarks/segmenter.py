@@ -15,16 +15,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import fftconvolve
 
 from benchmarks.dialogues import read_index
+from benchmarks.placing import Sound, at_one_metre, bed
 from robot.audio.files import read_clip, read_clips
 from robot.audio.frames import FRAME_SAMPLES, FRAME_SECONDS, RATE, Converter
 from robot.audio.segmenter import End, Segmenter
 from robot.config import SegmenterConfig, load_config
 
-Sound = NDArray[np.float32]
-SPEECH_RMS = 0.04
 HESITATION_SECONDS = 0.4
 CLIP_TOLERANCE_SECONDS = 0.04  # Well under a syllable.
 
@@ -54,18 +52,6 @@ def hesitate(speech: Sound) -> Sound:
     loud = audible(speech)
     silence = np.zeros(round(HESITATION_SECONDS * RATE), np.float32)
     return np.concatenate([speech[: loud[loud < cut][-1]], silence, speech[loud[loud >= cut][0] :]])
-
-
-def at_one_metre(speech: Sound, room: Sound) -> Sound:
-    """With the room's echo no stronger than the direct sound, and at a fixed level."""
-    direct, echo = np.split(room, [int(np.abs(room).argmax()) + 40])
-    echo = echo * min(1.0, float(np.linalg.norm(direct) / np.linalg.norm(echo)))
-    wet = fftconvolve(speech, np.concatenate([direct, echo]))
-    return np.asarray(wet * SPEECH_RMS / wet[: len(speech)].std(), np.float32)
-
-
-def bed(noise: Sound, length: int, snr_db: float) -> Sound:
-    return np.resize(noise * np.float32(SPEECH_RMS * 10 ** (-snr_db / 20) / noise.std()), length)
 
 
 def mix(clips: list[Sound], noises: list[Sound], rooms: list[Sound], snr_db: float) -> list[Track]:

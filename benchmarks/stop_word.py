@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.dialogues import Spoken, all_spoken, read_index
-from benchmarks.segmenter import bed
+from benchmarks.placing import bed
 from firmware_bridge import Action, Command, Thing
 from firmware_bridge.testing.build import build_simavr_board, build_sketch
 from firmware_bridge.testing.simavr import MOTOR_PIN, SimavrArm

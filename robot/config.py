@@ -84,6 +84,7 @@ class SegmenterConfig(Section):
     pre_roll_seconds: float = Field(ge=0, le=2)
     pause_seconds: float = Field(ge=0.06, le=3)
     end_silence_seconds: float = Field(ge=0.1, le=3)
+    head_start_seconds: float = Field(ge=0, le=0.3)
     unfinished_seconds: float = Field(ge=0, le=5)
     max_seconds: float = Field(ge=3, le=28)
 
@@ -95,9 +96,8 @@ class SegmenterConfig(Section):
 
 
 class RecogniserConfig(Section):
-    engine: Annotated[Literal["whisper", "vosk"], AnyCase]
-    whisper_size: Annotated[Literal["small", "base"], AnyCase]
-    threads: int = Field(ge=1, le=64)
+    engine: Annotated[Literal["parakeet", "vosk"], AnyCase]
+    threads: int | None = Field(ge=1, le=64)
     vosk_folder: Location | None
 
 
@@ -210,7 +210,7 @@ def load_config(path: Path | None = None) -> Config:
     source = path or DEFAULT_CONFIG
     try:
         if path:
-            settings = _override(settings, _read(path), "")
+            settings = _override(settings, _migrate(_read(path)), "")
         return Config.model_validate(settings, context=source.absolute().parent)
     except ValidationError as error:
         raise ConfigError(f"{source}: {_explain(error)}") from None
@@ -262,6 +262,15 @@ def _plain(node: yaml.Node | None, seen: set[yaml.Node]) -> Any:
     return mapping
 
 
+def _migrate(settings: Any) -> Any:
+    """A file written for 0.2.0 may name Whisper, whose place Parakeet has taken."""
+    if isinstance(settings, dict) and isinstance(recogniser := settings.get("recogniser"), dict):
+        recogniser.pop("whisper_size", None)
+        if str(recogniser.get("engine")).lower() == "whisper":
+            recogniser["engine"] = "parakeet"
+    return settings
+
+
 def _override(defaults: Any, changes: Any, prefix: str) -> Any:
     if not isinstance(defaults, dict) or not defaults:
         return changes
@@ -304,7 +313,8 @@ def _allowed(location: tuple[int | str, ...]) -> str | None:
     for key in location:
         field = field.get("properties", {}).get(key, {})
         field = schema["$defs"].get(field.get("$ref", "").rpartition("/")[2], field)
+    field = field.get("anyOf", [field])[0]  # of a setting that may be left empty
     if "minimum" in field and "maximum" in field:
         kind = "a whole number" if field["type"] == "integer" else "a number"
         return f"{kind} from {field['minimum']} to {field['maximum']}"
-    return "a path" if field.get("anyOf", [field])[0].get("format") == "path" else None
+    return "a path" if field.get("format") == "path" else None

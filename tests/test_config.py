@@ -114,7 +114,7 @@ def test_settings_are_frozen():
         ("arm:\n  ports: sim", "(did you mean 'arm.port'?); allowed: port"),
         ("arm:\nport: sim", "did you mean 'arm.port'"),
         ("arm:\n  port: sim\n  Port: sim", "line 3: 'port' is set twice"),
-        ("recogniser:\n  engine: kaldi", "recogniser.engine is 'kaldi'; allowed: 'whisper' or 'vosk'"),
+        ("recogniser:\n  engine: kaldi", "recogniser.engine is 'kaldi'; allowed: 'parakeet' or 'vosk'"),
         ("recogniser:\n  threads: 0", "recogniser.threads is '0'; allowed: a whole number from 1 to 64"),
         ("recogniser:\n  threads: yes", "allowed: a whole number from 1 to 64"),
         ("recogniser:\n  vosk_folder: [a]", "allowed: a path"),
@@ -164,3 +164,12 @@ def test_any_text_loads_or_gets_one_line(load, start, rest):
         assert isinstance(load(start + rest), Config)
     except UserError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "section", ["{engine: whisper, whisper_size: base, threads: 3}", "{whisper_size: small, threads: 3}"]
+)
+def test_a_file_that_names_whisper_gets_parakeet(tmp_path, section):
+    (tmp_path / "own.yaml").write_text(f"recogniser: {section}")
+    recogniser = load_config(tmp_path / "own.yaml").recogniser
+    assert (recogniser.engine, recogniser.threads) == ("parakeet", 3)

@@ -11,10 +11,9 @@ from robot.asr.stop_word import StopSpotter
 from robot.asr.transcriber import Recognised, Transcriber
 from robot.audio.frames import FRAME_SECONDS, Frame
 from robot.audio.microphone import STALE_SECONDS, MicrophoneBack, MicrophoneLost
-from robot.audio.segmenter import Audio, Pause, Segmenter, Utterance
-from robot.audio.segmenter import Event as SpeechEvent
+from robot.audio.segmenter import Audio, Lull, Segmenter, SpeechEvent
 from robot.config import SegmenterConfig
-from robot.dialogue.inputs import Flaw, Missed
+from robot.dialogue.inputs import Continued, Flaw, Missed
 from robot.events import Event
 
 Sound = Frame | MicrophoneLost | MicrophoneBack
@@ -30,14 +29,15 @@ class Hearing:
         emit: Callable[[Event], None],
         on_exchange: Callable[[Exchange], None],
     ) -> None:
-        self._config, self._recogniser, self._assistant = config, recogniser, assistant
+        self._recogniser, self._assistant = recogniser, assistant
         self._emit, self._on_exchange, self._clock = emit, on_exchange, assistant.clock
         self.segmenter = Segmenter(config)
         self._spotter = StopSpotter()
-        self.transcriber = Transcriber(recogniser, self._recognised, self._unfinished)
+        self.transcriber = Transcriber(
+            recogniser, config, self._recognised, lambda: assistant.inbox.post(Continued())
+        )
         self.listening_since: float | None = None
         self._frame_at = time.monotonic()
-        self._paused_on: Utterance | None = None
         self._overruns = 0
         self._closed = False
 
@@ -61,6 +61,8 @@ class Hearing:
                     self._emit(Event("overrun", self._clock(), {"count": self._overruns}))
                 self._frame_at = self.listening_since = time.monotonic()
                 for event in self.segmenter.push(sound):
+                    if catch_up and isinstance(event, Lull):  # Nobody is waiting for a head start.
+                        continue
                     self._speech(event)
                     if catch_up and not isinstance(event, Audio):
                         self.listening_since = None
@@ -89,14 +91,9 @@ class Hearing:
             asked_at = time.monotonic()
 
     def _speech(self, event: SpeechEvent) -> None:
-        self._paused_on = event.utterance if isinstance(event, Pause) else None
         if self._spotter.hear(event):
             self._assistant.stop(self.segmenter.speech_start_s)
         self.transcriber.put(event)
-
-    def _unfinished(self, utterance: Utterance) -> None:
-        if utterance is self._paused_on:
-            self.segmenter.wait_longer(self._config.unfinished_seconds)
 
     def _recognised(self, result: Recognised) -> None:
         utterance = result.utterance
@@ -107,7 +104,7 @@ class Hearing:
                 "too long" if utterance.capped else "damaged" if utterance.gap or result.late else None
             )
             response = self._assistant.hear(
-                Heard(result.transcript, utterance.start_s, utterance.end_s, flaw)
+                Heard(result.transcript, utterance.start_s, utterance.end_s, flaw, result.settled_s)
             )
             self._on_exchange(Exchange(**vars(response), recognised=result))
         self._recogniser.expect(self._assistant.expected_words())

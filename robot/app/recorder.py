@@ -16,7 +16,7 @@ from robot.audio.frames import RATE
 
 LABELS = "labels.tsv"
 _NEW_RECIPE_SECONDS = 1800
-_LONGEST_BYTES = 500_000
+_LONGEST_BYTES = 700_000
 _log = logging.getLogger(__name__)
 
 

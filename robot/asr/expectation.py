@@ -28,7 +28,7 @@ def _prefixes(texts: Iterable[str]) -> frozenset[str]:
 
 # A missed stop is worse than a needless one. The gift lasts only while a text may still be a stop word alone.
 _STOP_PREFIXES = _prefixes(f"^ {word} $" for word in STOP_WORDS)
-_STOP_GIFT_NATS = 4.0
+_STOP_GIFT_NATS = 2.0
 
 
 class Spelling(NamedTuple):

@@ -3,19 +3,34 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from robot.asr.mel import HOP_SAMPLES
-from robot.asr.whisper.format import window
+from robot.asr import mel
 from robot.audio.frames import RATE, to_float32
-from robot.audio.segmenter import Audio, End, Event
+from robot.audio.segmenter import Audio, End, Pause, SpeechEvent
 from robot.paths import SHIPPED_MODELS
 from robot.store.sessions import open_session
 
 WINDOW_FRAMES = 130
-WINDOW_SAMPLES = WINDOW_FRAMES * HOP_SAMPLES
+WINDOW_SAMPLES = WINDOW_FRAMES * mel.HOP_SAMPLES
 _STRIDE_SAMPLES = RATE * 160 // 1000
 _AT_PAUSE_LOG_ODDS = 0.5
 # Mid-speech it is asked several times a second, and a word may yet turn into another.
 _MID_SPEECH_LOG_ODDS = 5.0
+_SPEECH_RMS = 0.08
+_BANDS = 80
+_RANGE_DECADES = 8
+
+
+def spectrogram(samples: NDArray[np.float32], frame_count: int = WINDOW_FRAMES) -> NDArray[np.float32]:
+    """As Whisper's encoder takes it, at a steady level, and filled up with silence to `frame_count`."""
+    rms = float(np.sqrt(np.square(samples).sum() / max(len(samples), 1)))
+    steady = samples * np.float32(_SPEECH_RMS / max(rms, 1e-4))
+    filled = np.pad(steady, (0, frame_count * mel.HOP_SAMPLES - len(samples)))
+    padded, window = (
+        np.pad(filled, mel.WINDOW_SAMPLES // 2, "reflect"),
+        np.hanning(mel.WINDOW_SAMPLES + 1)[:-1],
+    )
+    decades = np.log10(np.maximum(mel.mel_power(padded, window, mel.WINDOW_SAMPLES, _BANDS), 1e-10))
+    return np.asarray((np.maximum(decades, decades.max() - _RANGE_DECADES) + 4) / 4)
 
 
 class StopSpotter:
@@ -27,7 +42,7 @@ class StopSpotter:
         self._unchecked = 0
         self._spotted = False
 
-    def hear(self, event: Event) -> bool:
+    def hear(self, event: SpeechEvent) -> bool:
         """Whether a stop word has just been said. True once an utterance at most."""
         if isinstance(event, End):
             self._recent, self._unchecked, self._spotted = self._recent[:0], 0, False
@@ -38,12 +53,10 @@ class StopSpotter:
             self._recent = np.concatenate([self._recent, event.samples])[-WINDOW_SAMPLES:]
             self._unchecked += len(event.samples)
             self._spotted = self._unchecked >= _STRIDE_SAMPLES and self._log_odds() > _MID_SPEECH_LOG_ODDS
-        else:
+        elif isinstance(event, Pause):
             self._spotted = self._log_odds() > _AT_PAUSE_LOG_ODDS
         return self._spotted
 
     def _log_odds(self) -> float:
         self._unchecked = 0
-        return float(
-            self._session.run(None, {"mel": window(to_float32(self._recent), WINDOW_FRAMES)})[0].item()
-        )
+        return float(self._session.run(None, {"mel": spectrogram(to_float32(self._recent))})[0].item())

@@ -1,7 +1,6 @@
 """The recognisers' models on disk: fetch once, verify, and open with no network."""
 
 import json
-import logging
 import os
 import shutil
 from pathlib import Path
@@ -13,22 +12,18 @@ from robot.paths import SHIPPED_MODELS
 from robot.store.checksums import sha256
 
 _MANIFEST = "manifest.json"
+_ADAPTER = SHIPPED_MODELS / "parakeet/adapter.npz"
+_MAX_THREADS = 4  # An utterance has too few frames to keep more busy.
 _GRAPH_VERSION = 1  # raise it when `build` writes something else, so that old folders are built anew
 
-log = logging.getLogger(__name__)
 
-
-def _adapter(config: Config) -> Path:
-    return SHIPPED_MODELS / "whisper" / f"{config.recogniser.whisper_size}.npz"
-
-
-def _recipe(config: Config) -> str:
-    return f"{_GRAPH_VERSION}-{sha256(_adapter(config))}"
+def _recipe() -> str:
+    return f"{_GRAPH_VERSION}-{sha256(_ADAPTER)}"
 
 
 def model_folder(config: Config) -> Path:
-    if config.recogniser.engine == "whisper":
-        return config.models.folder / f"whisper-{config.recogniser.whisper_size}-int8"
+    if config.recogniser.engine == "parakeet":
+        return config.models.folder / "parakeet-int8"
     from robot.store.downloads import VOSK_MODEL
 
     return config.recogniser.vosk_folder or config.models.folder / VOSK_MODEL
@@ -43,7 +38,7 @@ def fault(config: Config, checksums: bool = False) -> str | None:
         return None
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if not manifest["recipe"].startswith(f"{_GRAPH_VERSION}-"):
+        if manifest["recipe"] != _recipe():
             return f"the model in {folder} was built by another version"
         for name, (size, digest) in manifest["files"].items():
             if (folder / name).stat().st_size != size or (checksums and sha256(folder / name) != digest):
@@ -55,13 +50,6 @@ def fault(config: Config, checksums: bool = False) -> str | None:
     return None
 
 
-def _has_other_adapter(config: Config) -> bool:
-    """Such a model still works, so an upgrade on a board with no network never leaves it deaf."""
-    if config.recogniser.engine != "whisper":
-        return False
-    return bool(json.loads((model_folder(config) / _MANIFEST).read_bytes())["recipe"] != _recipe(config))
-
-
 def require(config: Config, checksums: bool = False) -> Path:
     if problem := fault(config, checksums):
         raise UserError(f"{problem}: run `aiutocuoco models fetch`")
@@ -69,12 +57,12 @@ def require(config: Config, checksums: bool = False) -> Path:
 
 
 def fetch(config: Config) -> Path:
-    """Does nothing, and needs no network, if the model is already whole and has the shipped adapter."""
+    """Does nothing, and needs no network, if the model is already whole and of this version."""
     from robot.store.downloads import fetch_vosk
 
-    if fault(config, checksums=True) or _has_other_adapter(config):
-        if config.recogniser.engine == "whisper":
-            _build_whisper(config)
+    if fault(config, checksums=True):
+        if config.recogniser.engine == "parakeet":
+            _build_parakeet(config)
         elif config.recogniser.vosk_folder:
             raise UserError(f"recogniser.vosk_folder: {config.recogniser.vosk_folder} is not a folder")
         else:
@@ -82,22 +70,24 @@ def fetch(config: Config) -> Path:
     return model_folder(config)
 
 
-def _build_whisper(config: Config) -> None:
-    from robot.asr.whisper.build import build
+def published_parakeet(config: Config) -> tuple[Path, Path]:
+    """The weights and the tokenizer. They stay once downloaded, so that an upgrade needs no network."""
     from robot.store.downloads import download
 
-    folder = model_folder(config)
-    # The downloads stay, so that an upgrade with a new adapter needs no network.
-    weights, tokenizer = (
-        download(f"whisper-{config.recogniser.whisper_size}/{name}", config.models.folder)
-        for name in ("model.safetensors", "tokenizer.json")
-    )
+    folder = config.models.folder
+    return download("parakeet/model.safetensors", folder), download("parakeet/tokenizer.json", folder)
+
+
+def _build_parakeet(config: Config) -> None:
+    from robot.asr.parakeet.build import build
+
+    folder, published = model_folder(config), published_parakeet(config)
     partial = folder.with_name(f"{folder.name}.part")
     try:
         shutil.rmtree(partial, ignore_errors=True)
-        build(weights, tokenizer, _adapter(config), partial)
+        build(*published, _ADAPTER, partial)
         files = {path.name: (path.stat().st_size, sha256(path)) for path in sorted(partial.iterdir())}
-        (partial / _MANIFEST).write_text(json.dumps({"recipe": _recipe(config), "files": files}), "utf-8")
+        (partial / _MANIFEST).write_text(json.dumps({"recipe": _recipe(), "files": files}), "utf-8")
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
     except OSError as error:
@@ -105,17 +95,22 @@ def _build_whisper(config: Config) -> None:
         raise UserError(f"cannot build the model in {folder}: {error.strerror}") from error
 
 
+def default_threads(core_count: int) -> int:
+    """Listening needs a few per cent of a core, at once. It gets its own where there are more than two."""
+    return core_count if core_count <= 2 else min(core_count - 1, _MAX_THREADS)
+
+
 def open_recogniser(config: Config) -> Recogniser:
     from robot.asr.expectation import Expectation
-    from robot.language.kitchen_model import KitchenModel
+    from robot.language.kitchen_model import shipped_kitchen_model
 
-    folder, expectation = require(config), Expectation(KitchenModel(), config.dialogue.name)
+    folder, expectation = require(config), Expectation(shipped_kitchen_model(), config.dialogue.name)
     if config.recogniser.engine == "vosk":
         from robot.asr.vosk import VoskRecogniser
 
         return VoskRecogniser(folder, expectation)
-    from robot.asr.whisper.recogniser import WhisperRecogniser
+    from robot.asr.parakeet.network import Network
+    from robot.asr.parakeet.recogniser import ParakeetRecogniser
 
-    if _has_other_adapter(config):
-        log.warning("the model in %s is from another version: `aiutocuoco models fetch` renews it", folder)
-    return WhisperRecogniser(folder, expectation, config.recogniser.threads)
+    threads = config.recogniser.threads or default_threads(len(os.sched_getaffinity(0)))
+    return ParakeetRecogniser(Network(folder, threads), expectation)

@@ -1,4 +1,9 @@
-"""Recognition that starts at the first pause, so that the text is ready when the utterance ends."""
+"""Recognition that starts at the first pause, and whose words decide when the utterance is over.
+
+A sentence that sounds complete is handed over at the segmenter's `Lull`, and taken back if the cook goes on.
+A plainly unfinished one is held until the `Quiet`, and joined to whatever is said before that. Any other goes
+at the `End`. All of this follows the order of the events, so a slow board decides as a fast one does.
+"""
 
 import threading
 import time
@@ -6,10 +11,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from robot.asr.engine import Recogniser
 from robot.audio.frames import RATE
-from robot.audio.segmenter import Audio, End, Event, Pause, Utterance
+from robot.audio.segmenter import Audio, End, Lull, Pause, Quiet, SpeechEvent, Utterance
+from robot.config import SegmenterConfig
 from robot.italian.words import is_unfinished
+from robot.language.kitchen_model import shipped_kitchen_model
 from robot.language.transcript import Transcript
 
 # Counted in utterances and not in seconds, so a slow board is late but never deaf.
@@ -17,6 +26,7 @@ MAX_BACKLOG = 4
 # For the same reason, the deadline is a multiple of this machine's usual time.
 _DEADLINE_PACES = 8
 MIN_DEADLINE_SECONDS = 5.0
+_COMPLETE_END_CHANCE = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,11 @@ class Recognised:
     transcript: Transcript | None  # None if it was dropped to catch up
     recognition_seconds: float
     late: bool = False  # the cook will have moved on, so it must not be acted on
+    settled_s: float = 0.0  # until then it may be taken back, and any sound of ours would pass for the cook's
+
+    @property
+    def text(self) -> str:
+        return self.transcript.text if self.transcript else ""
 
 
 class Transcriber:
@@ -33,18 +48,24 @@ class Transcriber:
     def __init__(
         self,
         recogniser: Recogniser,
+        config: SegmenterConfig,
         on_recognised: Callable[[Recognised], None],
-        on_unfinished: Callable[[Utterance], None],
+        on_resumed: Callable[[], None],
     ) -> None:
-        self._recogniser, self._on_recognised, self._on_unfinished = recogniser, on_recognised, on_unfinished
-        self._events: deque[Event] = deque()  # an event leaves once it has been handled
+        """`on_resumed` takes back the last result. The whole utterance follows."""
+        self._recogniser, self._on_recognised, self._on_resumed = recogniser, on_recognised, on_resumed
+        self._max_samples = config.max_seconds * RATE
+        self._kitchen = shipped_kitchen_model()
+        self._events: deque[SpeechEvent] = deque()  # an event leaves once it has been handled
         self._changed = threading.Condition()
         self._closed = False
-        self._early: Recognised | None = None
+        self._at_pause: Recognised | None = None
+        self._handed_over = False  # at the lull
+        self._unfinished: Recognised | None = None
         self._pace: float | None = None  # seconds of work for a second of audio
         self.busy_since: float | None = None
 
-    def put(self, event: Event) -> None:
+    def put(self, event: SpeechEvent) -> None:
         with self._changed:
             self._events.append(event)
             self._changed.notify_all()
@@ -72,27 +93,71 @@ class Transcriber:
                 self._events.popleft()
                 self._changed.notify_all()
 
-    def _handle(self, event: Event, later: list[Event]) -> None:
+    def _handle(self, event: SpeechEvent, later: list[SpeechEvent]) -> None:
         behind = sum(isinstance(other, End) for other in (event, *later)) > MAX_BACKLOG
         match event:
             case Audio(samples):
+                self._take_back()
+                self._at_pause = None
                 if not behind:
                     self._recogniser.feed(samples)
             case Pause(utterance):
-                self._early = None if later else self._recognise(utterance, self._speech_resumed)
-                if self._early and self._early.transcript and is_unfinished(self._early.transcript.text):
-                    self._on_unfinished(utterance)
-            case End(utterance, spoke_after_pause):
-                early = None if spoke_after_pause else self._early
-                result = early or (None if behind else self._recognise(utterance))
-                self._early = None
-                self._on_recognised(replace(result or Recognised(utterance, None, 0), utterance=utterance))
-                self._recogniser.reset()
+                if all(isinstance(other, Lull) for other in later):
+                    self._at_pause = self._recognise(self._whole(utterance), self._speech_resumed)
+            case Lull(utterance, settled_s):
+                if not later and self._at_pause and self._sounds_complete(self._at_pause.text):
+                    self._handed_over = True
+                    self._on_recognised(
+                        replace(self._at_pause, utterance=self._whole(utterance), settled_s=settled_s)
+                    )
+            case End(utterance):
+                self._end(self._whole(utterance), behind)
+            case Quiet():
+                if self._unfinished:
+                    self._finish(self._unfinished)
+
+    def _end(self, utterance: Utterance, behind: bool) -> None:
+        if utterance.gap:  # What was lost may have been the rest of it.
+            self._take_back()
+        result = self._at_pause or (None if behind else self._recognise(utterance))
+        result, self._at_pause = replace(result or Recognised(utterance, None, 0), utterance=utterance), None
+        if is_unfinished(result.text) and not (utterance.gap or utterance.capped):
+            self._unfinished = result
+        else:
+            self._finish(result)
+
+    def _finish(self, result: Recognised) -> None:
+        if not self._handed_over:
+            self._on_recognised(result)
+        self._handed_over, self._unfinished = False, None
+        self._recogniser.reset()
+
+    def _take_back(self) -> None:
+        if self._handed_over:
+            self._handed_over = False
+            self._on_resumed()
+
+    def _sounds_complete(self, text: str) -> bool:
+        return (
+            bool(text) and not is_unfinished(text) and self._kitchen.end_chance(text) > _COMPLETE_END_CHANCE
+        )
+
+    def _whole(self, rest: Utterance) -> Utterance:
+        """With the unfinished words before it, if there are any."""
+        if not self._unfinished:
+            return rest
+        first = self._unfinished.utterance
+        samples = np.concatenate([first.samples, rest.samples])
+        capped = rest.capped or len(samples) > self._max_samples
+        return replace(
+            first, samples=samples[-round(self._max_samples) :], end_s=rest.end_s, gap=rest.gap, capped=capped
+        )
 
     def _speech_resumed(self) -> bool:
         """Since the pause that is being recognised."""
         with self._changed:
-            return len(self._events) > 1 and isinstance(self._events[1], Audio)
+            following = (event for event in list(self._events)[1:] if not isinstance(event, Lull))
+            return isinstance(next(following, None), Audio)
 
     def _recognise(self, utterance: Utterance, outdated: Callable[[], bool] = bool) -> Recognised | None:
         start = time.monotonic()

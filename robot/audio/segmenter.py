@@ -1,9 +1,12 @@
 """Cuts a stream of frames into utterances.
 
 Each utterance gives `Audio` as it arrives, a `Pause` at each short silence, and one `End`. The pieces
-of `Audio` add up to the samples of the `Pause` or `End` that follows them.
+of `Audio` add up to the samples of the `Pause` or `End` that follows them. As a silence grows, a `Lull`
+comes between those two, and a `Quiet` after them.
 """
 
+import math
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -51,6 +54,14 @@ class Pause:
 
 
 @dataclass(frozen=True)
+class Lull:
+    """The utterance is probably over. Unless it goes on, its `End` will have come by `settled_s`."""
+
+    utterance: Utterance
+    settled_s: float
+
+
+@dataclass(frozen=True)
 class End:
     """Unless `spoke_after_pause`, the samples are those of the last `Pause`. The flags may still differ."""
 
@@ -58,7 +69,12 @@ class End:
     spoke_after_pause: bool
 
 
-Event = Audio | Pause | End
+@dataclass(frozen=True)
+class Quiet:
+    """No speech has followed the last utterance, for as long as an unfinished sentence is waited for."""
+
+
+SpeechEvent = Audio | Pause | Lull | End | Quiet
 
 
 @dataclass
@@ -73,7 +89,7 @@ class _Open:
     capped: bool
     sent: int = 0
     paused: bool = False
-    extra_silence: int = 0
+    lulled: bool = False
 
 
 class Segmenter:
@@ -84,40 +100,44 @@ class Segmenter:
         self._pre_roll = _frames(config.pre_roll_seconds)
         self._pause = _frames(config.pause_seconds)
         self._end_silence = _frames(config.end_silence_seconds)
+        self._head_start = _frames(config.head_start_seconds)
+        self._unfinished_seconds = config.unfinished_seconds
         self._max = _frames(config.max_seconds)
         self._detector = Detector(config.vad_aggressiveness)
         self._frames: list[Frame] = []
         self._cues: list[Cues] = []
         self._open: _Open | None = None
         self._capped_until_s = -1.0
+        self._quiet_at_s = math.inf
 
     @property
     def in_utterance(self) -> bool:
         return self._open is not None
 
-    def push(self, frame: Frame) -> list[Event]:
+    def push(self, frame: Frame) -> list[SpeechEvent]:
         cues = self._detector.hear(frame.samples)
         self.level_dbfs = cues.level_dbfs
         self._frames.append(frame)
         self._cues.append(cues)
         if self._open is None:
             self._open = self._look_for_start(cues)
-        return self._follow(self._open, cues) if self._open else []
+        return self._follow(self._open, cues) if self._open else self._quiet(frame.time_s)
 
-    def flush(self, gap: bool = False) -> list[Event]:
+    def flush(self, gap: bool = False) -> list[SpeechEvent]:
         """End any open utterance: the input is over or, with `gap`, has broken off."""
-        return self._end(self._open, gap) if self._open else []
+        return (self._end(self._open, gap) if self._open else []) + self._quiet(sys.float_info.max)
 
-    def cut(self, frames: Iterable[Frame]) -> Iterator[Event]:
+    def cut(self, frames: Iterable[Frame]) -> Iterator[SpeechEvent]:
         """A whole input."""
         for frame in frames:
             yield from self.push(frame)
         yield from self.flush()
 
-    def wait_longer(self, seconds: float) -> None:
-        """Add to the end silence of the present pause, as when the words so far are plainly unfinished."""
-        if (state := self._open) and state.paused:  # Read once: this may come from another thread.
-            state.extra_silence = _frames(seconds)
+    def _quiet(self, now_s: float) -> list[SpeechEvent]:
+        if now_s < self._quiet_at_s:
+            return []
+        self._quiet_at_s = math.inf
+        return [Quiet()]
 
     def _look_for_start(self, cues: Cues) -> _Open | None:
         self._forget(len(self._frames) - _FAINT_START_FRAMES - self._pre_roll - 1)
@@ -154,10 +174,10 @@ class Segmenter:
             max(recent.band_db for recent in self._cues[-_ECHO_FRAMES:]) - _ECHO_DROP_DB,
         )
 
-    def _follow(self, state: _Open, cues: Cues) -> list[Event]:
+    def _follow(self, state: _Open, cues: Cues) -> list[SpeechEvent]:
         now = len(self._frames) - 1
         if self._is_speech(state, cues, now):
-            state.last_speech, state.paused, state.extra_silence = now, False, 0
+            state.last_speech, state.paused, state.lulled = now, False, False
             if now >= self._max:
                 state.capped = True
                 return self._end(state)
@@ -166,9 +186,14 @@ class Segmenter:
         if silence >= self._pause and not state.paused:
             state.paused = True
             events.append(Pause(self._utterance(state)))
-        overdue = silence - self._end_silence - state.extra_silence
+        overdue = silence - self._end_silence
         if overdue >= _GRACE_FRAMES or (overdue >= 0 and not self._rising(state)):
             events += self._end(state)
+        elif -self._head_start <= overdue < 0 and state.paused and not (state.lulled or self._rising(state)):
+            state.lulled = True
+            events.append(
+                Lull(self._utterance(state), self._frames[now].time_s + (1 - overdue) * FRAME_SECONDS)
+            )
         return events
 
     def _rising(self, state: _Open) -> bool:
@@ -177,17 +202,18 @@ class Segmenter:
         hiss_db = max(min(old.hiss_db for old in recent) + _HISS_RISE_DB, state.peak_db - _HISS_RANGE_DB)
         return any(new.band_db > vowel_db or new.hiss_db > hiss_db for new in recent[-_FRESH_FRAMES:])
 
-    def _send(self, state: _Open) -> list[Event]:
+    def _send(self, state: _Open) -> list[SpeechEvent]:
         """Silence beyond a pause is held back until speech resumes."""
         until = min(len(self._frames), state.last_speech + 1 + self._pause, self._max)
         new, state.sent = self._frames[state.sent : until], until
         return [Audio(_join(new))] if new else []
 
-    def _end(self, state: _Open, gap: bool = False) -> list[Event]:
+    def _end(self, state: _Open, gap: bool = False) -> list[SpeechEvent]:
         events = self._send(state)
         events.append(End(self._utterance(state, gap), not state.paused))
         if state.last_speech >= self._max:  # What follows at once is the rest of it, and no whole order.
             self._capped_until_s = self._frames[-1].time_s + self._end_silence * FRAME_SECONDS
+        self._quiet_at_s = self._frames[-1].time_s + self._unfinished_seconds
         self._forget(state.sent)
         self._open = None
         return events

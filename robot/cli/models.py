@@ -40,7 +40,9 @@ def verify(config_file: Path | None) -> None:
 
 @click.command()
 @config_option
-@click.argument("part", default="parser", type=click.Choice(["parser", "kitchen", "whisper", "stop", "gate"]))
+@click.argument(
+    "part", default="parser", type=click.Choice(["parser", "kitchen", "parakeet", "stop", "gate"])
+)
 @click.option(
     "--out",
     type=PATH,
@@ -64,8 +66,12 @@ def verify(config_file: Path | None) -> None:
     metavar="FOLDER",
     help="Kokoro's voice files, for the parts that learn from speech.",
 )
-@click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for whisper and gate.")
+@click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for parakeet and gate.")
 @click.option("--rooms", type=PATH, metavar="FOLDER", help="Impulse responses of rooms, likewise.")
+@click.option(
+    "--speech", multiple=True, type=PATH, metavar="FOLDER", help="Real voices, in any language, for parakeet."
+)
+@click.option("--text", multiple=True, type=PATH, metavar="FILE", help="Italian prose, for kitchen.")
 @click.option("--verbs/--no-verbs", default=True, show_default=True, help="Augment with verb synonyms.")
 @click.option(
     "--ingredients/--no-ingredients", default=True, show_default=True, help="Augment with ingredient swaps."

@@ -83,7 +83,7 @@ def known_answers(recogniser: Recogniser, interpreter: Interpreter) -> Iterator[
     median = statistics.median(seconds)
     text = f"{median:.2f} s to recognise and understand an utterance"
     if median > _SLOW_SECONDS:
-        fix = "raise recogniser.threads, or set recogniser.whisper_size: base or recogniser.engine: vosk"
+        fix = "leave recogniser.threads empty, or set recogniser.engine: vosk"
         yield Finding("warn", "speed", text, fix)
     else:
         yield Finding("ok", "speed", text)

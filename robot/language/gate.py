@@ -10,7 +10,7 @@ from robot.config import GateConfig
 from robot.italian.words import Sentence
 from robot.language.commands import Reading
 from robot.language.evidence import Evidence, measures
-from robot.language.kitchen_model import KitchenModel
+from robot.language.kitchen_model import shipped_kitchen_model
 from robot.language.sentence_vectors import SentenceVectors
 from robot.language.understanding import Verdict
 from robot.paths import SHIPPED_MODELS
@@ -38,7 +38,7 @@ class Gate:
     def __init__(self, folder: Path = SHIPPED_MODELS / "gate") -> None:
         self._session = open_session(folder / "gate.onnx")
         self._vectors = SentenceVectors.load(folder)
-        self._kitchen = KitchenModel()
+        self._kitchen = shipped_kitchen_model()
 
     def judge(self, evidence: Evidence) -> Odds:
         row = gate_inputs(

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -55,6 +55,10 @@ class KitchenModel:
         result: NDArray[np.float32] = known[np.arange(len(keys)), longest] + skipped
         return result
 
+    def end_chance(self, text: str) -> float:
+        """That a sentence which has got this far is over."""
+        return float(np.exp(self.log_probs([reduce(extend, f"^ {' '.join(spell(text).split())} $", 0)])[0]))
+
     def word_surprises(self, words: Sequence[str]) -> list[float]:
         """In nats, each word after those before it. A misheard word is seldom a likely one."""
         spelt = [f"{spell(word)} ".replace("' ", "'") for word in words]
@@ -63,3 +67,6 @@ class KitchenModel:
         return [
             totals[end] - totals[start] for start, end in pairwise(accumulate(map(len, spelt), initial=0))
         ]
+
+
+shipped_kitchen_model = cache(KitchenModel)  # Several stages use it, and it takes 16 MB.

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from robot.training.pretrained import cut_vocabulary, encoder_weights
+from robot.training.pretrained import cut_vocabulary, encoder_weights, italian_words
 
 DIMENSIONS = 256
 _PIECES = 30_000  # more than Italian uses
@@ -45,7 +45,7 @@ class WordVectors:
 @cache
 def word_vectors() -> WordVectors:
     """Cut by the dictionary alone, so that a word's vector does not change as the corpus grows."""
-    tokenizer, kept = cut_vocabulary((), _PIECES)
+    tokenizer, kept = cut_vocabulary((), italian_words(), _PIECES)
     return WordVectors(tokenizer, piece_vectors(kept, DIMENSIONS))
 
 

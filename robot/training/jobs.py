@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
 from robot.app.reader import Reader
-from robot.asr.store import open_recogniser
+from robot.asr.store import open_recogniser, published_parakeet
 from robot.audio.files import read_clips
 from robot.config import Config
 from robot.errors import UserError
+from robot.italian.words import split_words
 from robot.language.kitchen_model import KitchenModel
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
@@ -20,15 +25,25 @@ from robot.training.embeddings import nearest_neighbours
 from robot.training.gate import errors
 from robot.training.gate.classifier import Classifier, vectors_for
 from robot.training.importing import import_dialogues
+from robot.training.optimising import fast_dtype
 from robot.training.parser.train import train_parser
-from robot.training.pretrained import italian_words
-from robot.training.speech import calibration, ngrams, spotter, synthesis, texts
+from robot.training.rewriting import Line
+from robot.training.speech import ngrams, synthesis, texts
 from robot.training.speech.acoustics import Recorded
-from robot.training.speech.adapter import train_adapter
+from robot.training.speech.adapter import italian_pieces, train_adapter
+from robot.training.speech.lessons import Lessons
+from robot.training.speech.parakeet import Parakeet
+from robot.training.speech.recordings import real_speech
+from robot.training.spotter.train import speak_words, train_spotter
 
-_STEPS = {"parser": 5500, "small": 1900, "base": 250, "stop": 900}
-# For each voice, how many sentences it speaks, and how many utterances of a word or two.
-_CLIPS = {"espeak": (600, 400), "festival": (800, 400), "kokoro": (520, 800), "piper": (250, 200)}
+_STEPS = {"parser": 5500, "parakeet": 600, "stop": 900}
+# For each voice, how many it speaks: sentences, their first word or two, and whole lines that are as short.
+_CLIPS = {
+    "espeak": (600, 400, 400),
+    "festival": (800, 400, 250),
+    "kokoro": (520, 800, 260),
+    "piper": (250, 200, 0),
+}
 _GENERATED_DIALOGUES = 1500
 _TYPED_VARIANTS = 6
 # A user's few lines would be lost among ten thousand.
@@ -45,6 +60,8 @@ class Job:
     voices: Path | None = None
     noise: Path | None = None
     rooms: Path | None = None
+    speech: Sequence[Path] = ()
+    text: Sequence[Path] = ()
     verbs: bool = True
     ingredients: bool = True
     neighbours: bool = False
@@ -69,12 +86,32 @@ class Job:
     def _texts(self) -> list[str]:
         return [line.written for dialogue in self.split.training for line in dialogue] + texts.general_text()
 
-    def _speech(self) -> Path:
-        folder, brief = self.out / "speech", texts.brief(self._texts)
-        for voice, (sentence_count, brief_count) in _CLIPS.items():
-            synthesis.speak_some(brief, brief_count, f"{voice}-brief", self.speakers[voice], folder)
-            synthesis.speak_some(self._texts, sentence_count, voice, self.speakers[voice], folder)
-        return folder
+    @cached_property
+    def _varied_lines(self) -> list[Line]:
+        rng, augment = random.Random(self.seed), Augmentation(verbs=True, ingredients=True)
+        generated = [line for _ in range(_GENERATED_DIALOGUES) for line in corpus.generated(rng)]
+        return generated + [line for dialogue in self.split.training * 2 for line in augment(dialogue, rng)]
+
+    @property
+    def _varied_texts(self) -> list[str]:
+        return self._texts + [line.written for line in self._varied_lines]
+
+    @property
+    def _prose(self) -> list[str]:
+        if not self.text:
+            raise UserError("--text must name Italian prose, for its words (see docs/training.md)")
+        return [sentence for path in self.text for sentence in texts.read_sentences(path)]
+
+    def _synthetic(self) -> Path:
+        kinds = {
+            "": self._texts,
+            "-brief": texts.brief(self._texts),
+            "-brief-whole": sorted(set(filter(texts.is_brief, self._varied_texts))),
+        }
+        for voice, counts in _CLIPS.items():
+            for (kind, lines), count in zip(kinds.items(), counts, strict=True):
+                synthesis.speak_some(lines, count, voice + kind, self.speakers[voice], self.out / "speech")
+        return self.out / "speech"
 
     def parser(self) -> Path:
         words = (word for dialogue in self.split.training for line in dialogue for word in line.text.split())
@@ -85,26 +122,27 @@ class Job:
         return self.out / "parser/int8"
 
     def kitchen(self) -> Path:
-        rng = random.Random(self.seed)
-        generated = [line.written for _ in range(_GENERATED_DIALOGUES) for line in corpus.generated(rng)]
-        augment = Augmentation(verbs=True, ingredients=True)
-        varied = [line.written for dialogue in self.split.training * 2 for line in augment(dialogue, rng)]
-        sentences = dict.fromkeys([*self._texts, *generated, *varied])
-        ngrams.estimate(sentences, italian_words(), self.out / "kitchen/ngrams.npz")
+        sentences = dict.fromkeys([*self._varied_texts, *self._prose])
+        brief = texts.brief_as_often_as_said(self._varied_lines)
+        ngrams.estimate([*sentences, *brief], self.out / "kitchen/ngrams.npz")
         return self.out / "kitchen"
 
-    def whisper(self) -> Path:
-        size = self.config.recogniser.whisper_size
-        path, tokens = self.out / f"whisper/{size}.npz", calibration.italian_tokens(self._texts)
+    def parakeet(self) -> Path:
+        real, recorded = [real_speech(folder) for folder in self.speech], self._recorded
+        synthetic, (weights, vocabulary) = self._synthetic(), published_parakeet(self.config)
+        torch.manual_seed(self.seed)
+        model, tokenizer = Parakeet(weights, fast_dtype()), Tokenizer.from_file(str(vocabulary))
+        pieces, rng = italian_pieces(tokenizer), np.random.default_rng(self.seed)
+        lessons = Lessons(tokenizer, pieces, synthetic, real, recorded, rng)
         train_adapter(
-            size, self._speech(), self._recorded, tokens, self.steps or _STEPS[size], self.seed, path
+            model, lessons, pieces, self.steps or _STEPS["parakeet"], self.out / "parakeet/adapter.npz"
         )
-        return path
+        return self.out / "parakeet"
 
     def stop(self) -> Path:
-        spotter.speak_words(self.speakers, self._speech())
-        spotter.train_spotter(
-            self._speech(), self.steps or _STEPS["stop"], self.seed, self.out / "stop/spotter.onnx"
+        speak_words(self.speakers, self._synthetic())
+        train_spotter(
+            self._synthetic(), self.steps or _STEPS["stop"], self.seed, self.out / "stop/spotter.onnx"
         )
         return self.out / "stop"
 
@@ -125,5 +163,6 @@ class Job:
         parser, kitchen = Parser(self.config.models.parser), KitchenModel()
         items = [errors.item(case, transcript, parser, kitchen) for case, transcript in heard]
         table = list(filter(None, items))
-        Classifier(table, vectors_for(table), self.config.gate.act, self.seed).save(self.out / "gate")
+        vectors = vectors_for(table, sorted({word for text in self._texts for word in split_words(text)}))
+        Classifier(table, vectors, self.config.gate.act, self.seed).save(self.out / "gate")
         return self.out / "gate"

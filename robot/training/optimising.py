@@ -19,6 +19,7 @@ def optimise(
     steps: int,
     name: str,
     checkpoint: Callable[[int], None] = lambda step: None,
+    checkpoint_steps: int = 500,
 ) -> None:
     """AdamW on groups of parameters, each with its peak rate, which falls linearly to nothing."""
     optimiser = torch.optim.AdamW(
@@ -38,7 +39,7 @@ def optimise(
         schedule.step()
         mean_loss += (loss.item() - mean_loss) / min(step, 100)
         progress.set_postfix(loss=f"{mean_loss:.3f}", refresh=False)
-        if step % 500 == 0 or step == steps:
+        if step % checkpoint_steps == 0 or step == steps:
             checkpoint(step)
 
 

@@ -29,14 +29,13 @@ def encoder_weights() -> dict[str, torch.Tensor]:
     return load_file(hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION))
 
 
-def cut_vocabulary(words: Iterable[str], size: int) -> tuple[Tokenizer, list[int]]:
+def cut_vocabulary(words: Iterable[str], dictionary: Iterable[str], size: int) -> tuple[Tokenizer, list[int]]:
     """Keep the pieces that Italian uses most. Returns the tokenizer and each piece's old number."""
     path = Path(hf_hub_download(REPOSITORY, "tokenizer.json", revision=REVISION))
     pieces = json.loads(path.read_text("utf-8"))["model"]["vocab"]
     full = _tokenizer(pieces)
     uses: Counter[int] = Counter()
-    dictionary = [word.lower() for word in italian_words()]
-    for weight, group in ((20, sorted(set(words))), (1, dictionary)):
+    for weight, group in ((20, sorted(set(words))), (1, [word.lower() for word in dictionary])):
         for encoding in full.encode_batch(group):
             uses.update(dict.fromkeys(encoding.ids, weight))
     letters = [i for i, (piece, _) in enumerate(pieces) if re.fullmatch(r"▁?[ -@a-zà-ÿ°]?", piece)]

@@ -10,7 +10,7 @@ from scipy.signal import fftconvolve, lfilter
 
 from robot.audio.files import read_clip
 from robot.audio.frames import RATE, Converter
-from robot.audio.segmenter import Audio, End, Pause, Segmenter
+from robot.audio.segmenter import Audio, End, Lull, Pause, Quiet, Segmenter
 from robot.config import load_config
 
 CONFIG = load_config(None).segmenter
@@ -151,15 +151,21 @@ def test_a_hiss_as_the_silence_runs_out_may_be_the_next_word(say):
     assert not end.spoke_after_pause and end_s - end.utterance.end_s < 0.7
 
 
-def test_waiting_longer_holds_for_one_pause(say):
-    segmenter, ends, pauses = Segmenter(CONFIG), [], 0
-    for frame in frames_of(say("nella"), silence(1), say("mano"), silence(1), say("no"), silence(1)):
-        for event in segmenter.push(frame):
-            pauses += isinstance(event, Pause)
-            if isinstance(event, Pause) and pauses == 1:
-                segmenter.wait_longer(1)
-            ends += [pauses] * isinstance(event, End)
-    assert ends == [2, 3]
+def test_a_growing_silence_gives_a_pause_a_lull_an_end_and_a_quiet(say):
+    timed = list(
+        filter(lambda pair: not isinstance(pair[1], Audio), run(frames_of(say("nella"), silence(3))))
+    )
+    (pause_s, pause), (lull_s, lull), (end_s, end), (quiet_s, quiet) = timed
+    assert list(map(type, (pause, lull, end, quiet))) == [Pause, Lull, End, Quiet]
+    after_s = np.array([pause_s, lull_s, end_s, quiet_s]) - end.utterance.end_s
+    assert after_s == pytest.approx([0.16, 0.28, 0.48, 1.68], abs=0.021)
+    assert lull.settled_s == pytest.approx(end_s)
+
+
+def test_there_is_no_quiet_between_words_that_are_under_the_wait_apart(say):
+    frames = frames_of(say("nella"), silence(1), say("mano"), silence(2), say("no"), silence(2))
+    kinds = [type(event) for _, event in run(frames) if isinstance(event, End | Quiet)]
+    assert kinds == [End, End, Quiet, End, Quiet]
 
 
 def test_the_pause_comes_early_and_has_the_final_samples(say):

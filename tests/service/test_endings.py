@@ -11,7 +11,7 @@ from tests.rigs.service import ORDER, Service, aiutocuoco, wait, write_config, w
 from tests.rigs.virtual_microphone import VirtualMicrophone
 
 SEGMENTER = "robot.audio.segmenter:Segmenter.push"
-RECOGNISER = "robot.asr.whisper.recogniser:WhisperRecogniser.transcribe"
+RECOGNISER = "robot.asr.parakeet.recogniser:ParakeetRecogniser.transcribe"
 
 
 @pytest.fixture
@@ -84,9 +84,9 @@ def test_by_hand_a_missing_port_or_microphone_is_one_line(tmp_path):
 
 
 def test_an_interrupted_download_is_no_model(tmp_path):
-    (tmp_path / "whisper-small").mkdir()
-    (tmp_path / "whisper-small/model.safetensors.part").write_bytes(bytes(1000))
-    (tmp_path / "whisper-small-int8.part").mkdir()
+    (tmp_path / "parakeet").mkdir()
+    (tmp_path / "parakeet/model.safetensors.part").write_bytes(bytes(1000))
+    (tmp_path / "parakeet-int8.part").mkdir()
     assert "models fetch" in refusal("--config", write_config(tmp_path, models={"folder": tmp_path}))
 
 

@@ -125,10 +125,10 @@ def _train_member(
     return best
 
 
-def vectors_for(items: Iterable[Item]) -> SentenceVectors:
-    """The multilingual encoder's vectors for the pieces that this table needs."""
+def vectors_for(items: Iterable[Item], dictionary: Iterable[str] = ()) -> SentenceVectors:
+    """The multilingual encoder's vectors for the pieces that this table and these other words need."""
     words = (word for item in items for word in split_words(f"{item.prompt} {item.response}"))
-    tokenizer, pieces = cut_vocabulary(words, 6000)
+    tokenizer, pieces = cut_vocabulary(words, dictionary, 6000)
     return SentenceVectors(tokenizer, piece_vectors(pieces, _DIMENSIONS).half().numpy())
 
 

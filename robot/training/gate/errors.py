@@ -27,7 +27,8 @@ from robot.training.speech.synthesis import Speaker, speak_all
 
 _MAX_SPOKEN_WORDS = 14
 _TALK_ONE_IN = 3
-_TAKES = {"kokoro": 2, "espeak": 1}
+# In how many kitchens each voice is heard, for even lots and for odd ones. Kokoro is too slow to speak all.
+_VOICES = {"kokoro": (0, 3), "festival": (1, 0), "espeak": (1, 0)}
 # Here the vessel, the food in it and the mixture are equally right.
 _FREE_SLOTS = {"aggiungere": "place", "grattare": "place"} | dict.fromkeys(
     ("mescolare", "impastare", "cuocere", "coprire", "scoprire"), "object"
@@ -64,19 +65,25 @@ def _meaning(reading: Reading) -> str:
     return str(replace(reading, commands=tuple(map(blurred, reading.commands)))).replace("*", "")
 
 
+def _lot(case: Case) -> int:
+    """By its words, so that the clips of an earlier run still serve when the corpus has grown."""
+    return zlib.crc32(case.text.encode())
+
+
 def spoken_cases(all_cases: Sequence[Case]) -> list[Case]:
     """Speaking is slow, and most talk never reaches the gate, so only some of it is spoken."""
     short = [case for case in all_cases if len(case.text.split()) <= _MAX_SPOKEN_WORDS]
-    return [case for i, case in enumerate(short) if case.gold.needs_leave or i % _TALK_ONE_IN == 0]
+    return [case for case in short if case.gold.needs_leave or _lot(case) % _TALK_ONE_IN == 0]
 
 
 def _clip_name(voice: str, case: Case) -> str:
-    return f"held-{voice}-{zlib.crc32(case.text.encode()):08x}"
+    return f"held-{voice}-{_lot(case):08x}"
 
 
 def speak_cases(spoken: Sequence[Case], speakers: Mapping[str, Speaker], folder: Path) -> None:
-    for voice in _TAKES:
-        speak_all({_clip_name(voice, case): case.text for case in spoken}, speakers[voice], folder)
+    for voice in _VOICES:
+        texts = {_clip_name(voice, case): case.text for case in spoken if _VOICES[voice][_lot(case) % 2]}
+        speak_all(texts, speakers[voice], folder)
 
 
 def hear_cases(
@@ -85,9 +92,9 @@ def hear_cases(
     rng = np.random.default_rng(seed)
     for case in tqdm(spoken, "recognising", mininterval=10):
         recogniser.expect(remembered_names(case.history))
-        for voice, takes in _TAKES.items():
-            speech = soundfile.read(folder / f"{_clip_name(voice, case)}.flac", dtype="float32")[0]
-            for _ in range(takes):
+        for voice in _VOICES:
+            for _ in range(_VOICES[voice][_lot(case) % 2]):
+                speech = soundfile.read(folder / f"{_clip_name(voice, case)}.flac", dtype="float32")[0]
                 framed = np.pad(other_speaker(speech, rng), (RATE * 3 // 10, RATE // 5))
                 heard = in_kitchen(framed, rng, recorded)
                 yield case, recogniser.transcribe(to_int16(heard))

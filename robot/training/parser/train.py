@@ -17,7 +17,7 @@ from robot.training.optimising import fast_dtype, optimise
 from robot.training.parser.batches import NO_TARGET, Batch, batches
 from robot.training.parser.export import export
 from robot.training.parser.network import PointerNetwork
-from robot.training.pretrained import cut_vocabulary, encoder_weights
+from robot.training.pretrained import cut_vocabulary, encoder_weights, italian_words
 
 _VOCABULARY_SIZE = 9_600
 _LAYERS = 9
@@ -47,7 +47,7 @@ def train_parser(split: data.Split, augmentation: Augmentation, steps: int, seed
     folder.mkdir(parents=True, exist_ok=True)
     sample = [*split.training, *(data.generated(rng) for _ in range(3000))]
     words = [*ACTIONS, *(word for dialogue in sample for line in dialogue for word in line.text.split())]
-    tokenizer, kept = cut_vocabulary(words, _VOCABULARY_SIZE)
+    tokenizer, kept = cut_vocabulary(words, italian_words(), _VOCABULARY_SIZE)
     tokenizer.save(str(folder / "tokenizer.json"))
     features = Featuriser(folder / "tokenizer.json")
     network = PointerNetwork(len(kept), _LAYERS)

@@ -1,132 +1,111 @@
-"""Train Whisper's adapter for short windows and kitchens.
+"""Train the adapter of Parakeet's encoder, which makes it Italian, smaller, and used to kitchens."""
 
-Only the listening side changes, so the decoder's Italian stays as published. Synthetic sentences teach
-by their text. Real voices keep it honest: heard in a kitchen, they must give the features that the
-unadapted encoder gives for the clean recording.
-"""
-
-import copy
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import soundfile
 import torch
-from torch import Tensor
-from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
+from tokenizers import Tokenizer
+from torch import Tensor, nn
 
-from robot.asr.whisper.format import END, NO_SPEECH, PROMPT
-from robot.audio.frames import RATE
-from robot.training.optimising import fast_dtype, optimise
-from robot.training.speech import calibration
-from robot.training.speech.acoustics import Recorded, Rng, in_kitchen, kitchen_noise, other_speaker
-from robot.training.speech.recordings import real_speech
-from robot.training.speech.voices import Samples
-from robot.training.speech.whisper import Whisper, hub_weights, mel_batch
+from robot.training.optimising import optimise
+from robot.training.speech.lessons import Lessons
+from robot.training.speech.parakeet import Parakeet
+from robot.training.speech.pruning import prune
 
-_RANK = 8
-_BATCH_CLIPS = 4
-_REAL_SHARE = 0.3
-_CLEAN_SHARE = 0.05
-_NOISE_SHARE = 0.04
-_SNR_RANGE_DB = (-2, 16)
-_VOICE_WEIGHTS = {"kokoro": 4, "piper": 1, "espeak": 1}
-_FEATURE_WEIGHT = 8.0
-# Part of the way back to the published weights, real voices are heard better, and kitchens as well.
-_KEPT_SHARE = 0.65
-_NO_TARGET = -100
+_PRUNED_NEURONS = (20_000, 12_000)  # of 196,608, in two rounds
+_MEASURED_BATCHES = 60
+_CHECKPOINT_STEPS = 100
 
 
-@dataclass(frozen=True)
-class _Clip:
-    samples: Samples
-    tokens: Sequence[int] | None  # None for real speech
+class _Update(NamedTuple):
+    suffix: str
+    layers: str  # a pattern of their names
+    rank: int
+    rate: float
 
 
-def _synthetic(folder: Path) -> list[_Clip]:
-    tokenizer, clips = calibration.whisper_tokenizer(), []
-    for voice, weight in _VOICE_WEIGHTS.items():
-        for text in sorted(folder.glob(f"{voice}-*.txt")):
-            tokens = tokenizer.encode(f" {text.read_text('utf-8')}", add_special_tokens=False).ids
-            clips += [_Clip(soundfile.read(text.with_suffix(".flac"), dtype="float32")[0], tokens)] * weight
-    return clips
+_GENERAL = _Update("", r".*(linear\d?|pointwise_conv\d|[vo]_proj)", 8, 1.5e-4)
+_GENERAL_SHARE = 0.45  # Applied whole, it hears real speakers worse than the published model does.
+# A word or two has no context, and needs a firmer hand than sentences bear. The top layers choose the words.
+_BRIEF = _Update(
+    ".brief", r".*layers\.(1[6-9]|2\d)\..*(linear2|pointwise_conv2|o_proj)|encoder_projector", 16, 5e-4
+)
+_BRIEF_STEPS_SHARE = 0.5
 
 
-def _batches(sources: Sequence[list[_Clip]], rng: Rng) -> Iterator[list[_Clip]]:
-    """Clips of like length, padded to one length with the margins that the segmenter leaves."""
-    sources = [sorted(source, key=lambda clip: len(clip.samples)) for source in sources]
-    while True:
-        source = sources[rng.random() < _REAL_SHARE]
-        near = (rng.integers(len(source)) + rng.integers(-25, 25, _BATCH_CLIPS)).clip(0, len(source) - 1)
-        spoken = [
-            np.pad(other_speaker(source[i].samples, rng), (int(rng.integers(RATE // 20, RATE // 2)), 0))
-            for i in near
-        ]
-        length = max(map(len, spoken)) + int(rng.integers(RATE // 10, RATE // 3))
-        yield [
-            _Clip(np.pad(s, (0, length - len(s))), source[i].tokens)
-            for s, i in zip(spoken, near, strict=True)
-        ]
+def italian_pieces(tokenizer: Tokenizer) -> list[int]:
+    """All that Italian's letters can spell: with only those of Italian words, foreign names are garbled."""
+    spelling = re.compile(r"▁?[A-Za-zÈàèéìòù]*|[-.,?!'%/\d]")
+    return sorted(piece for text, piece in tokenizer.get_vocab().items() if spelling.fullmatch(text))
 
 
-def train_adapter(
-    size: str, speech: Path, recorded: Recorded, tokens: Sequence[int], steps: int, seed: int, path: Path
+def _add_low_rank(model: Parakeet, update: _Update) -> list[tuple[Iterable[Tensor], float]]:
+    """It starts as no change. Each layer's learning rate suits the size of its weights."""
+    groups: list[tuple[Iterable[Tensor], float]] = []
+    for key in (key for key in model.weights if re.fullmatch(rf"({update.layers})\.weight", key)):
+        name, matrix = key.removesuffix(".weight") + update.suffix, model.weights[key]
+        outputs, inputs = matrix.shape
+        gain = float(matrix.float().std()) * inputs**0.5
+        down = model.adapter[f"{name}.down"] = nn.Parameter(torch.randn(update.rank, inputs) * inputs**-0.5)
+        up = model.adapter[f"{name}.up"] = nn.Parameter(torch.zeros(outputs, update.rank))
+        groups += [([down], update.rate), ([up], update.rate * gain)]
+    return groups
+
+
+@torch.no_grad()
+def _input_peaks(model: Parakeet, lessons: Lessons) -> dict[str, Tensor]:
+    """How large each input channel of each of the encoder's linear layers gets."""
+    peaks: dict[str, Tensor] = {}
+    seen: dict[str, Tensor] = {}
+    model.seen = seen
+    for _ in islice(lessons.losses(model), 4):
+        for name, x in seen.items():
+            if name.startswith("encoder") and not name.endswith(("k_proj", "v_proj")):
+                peak = x.float().abs().amax((0, 1))
+                peaks[f"{name}.peaks"] = peak.maximum(peaks.get(f"{name}.peaks", peak.mean() / 10))
+    model.seen = None
+    return peaks
+
+
+def _train(
+    model: Parakeet, update: _Update, losses: Iterable[Tensor], steps: int, save: Callable[[], None]
 ) -> None:
-    torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
-    synthetic = _synthetic(speech)
-    picked = [synthetic[i] for i in rng.integers(len(synthetic), size=24)]
-    samples = [(in_kitchen(np.pad(clip.samples, RATE // 4), rng), list(clip.tokens or ())) for clip in picked]
-    teacher = Whisper(hub_weights(size), fast_dtype())
-    teacher.adapter = calibration.padding_stand_ins(teacher, [clip for clip, _ in samples[:6]])
-    model = copy.copy(teacher)
-    stand_ins = {
-        name: copy.deepcopy(part) for name, part in teacher.adapter.items() if name.startswith("encoder")
-    }
-    low_rank = teacher.new_low_rank(_RANK)
-    model.adapter = teacher.adapter | stand_ins | low_rank
-    for part in teacher.adapter.values():
+    for part in model.adapter.values():
         part.requires_grad_(False)
-    table = model.weights["decoder.embed_tokens.weight"][list(tokens)]
-    rows = {token: row for row, token in enumerate(tokens)}
+    groups = _add_low_rank(model, update)
+    optimise(
+        groups,
+        lambda loss: loss,
+        losses,
+        steps,
+        f"adapter{update.suffix}",
+        lambda _: save(),
+        _CHECKPOINT_STEPS,
+    )
 
-    def loss_of(clips: list[_Clip]) -> Tensor:
-        heard = [
-            clip.samples
-            if rng.random() < _CLEAN_SHARE
-            else in_kitchen(clip.samples, rng, recorded, _SNR_RANGE_DB)
-            for clip in clips
-        ]
-        if clips[0].tokens is None:
-            with torch.no_grad():
-                clean = teacher.encode(mel_batch([clip.samples for clip in clips]))
-            return (
-                _FEATURE_WEIGHT
-                * (1 - functional.cosine_similarity(model.encode(mel_batch(heard)), clean, -1)).mean()
-            )
-        lines = [[*PROMPT, *(clip.tokens or ()), END] for clip in clips]
-        for i in np.flatnonzero(rng.random(len(clips)) < _NOISE_SHARE):
-            heard[i], lines[i] = kitchen_noise(len(heard[i]), rng, recorded), [PROMPT[0], NO_SPEECH]
-        fed = pad_sequence([torch.tensor(line[:-1]) for line in lines], True, END)
-        wanted = [torch.tensor([rows.get(token, _NO_TARGET) for token in line[1:]]) for line in lines]
-        scores = model.decode(fed, model.encode(mel_batch(heard))).to(model.dtype) @ table.T
-        return functional.cross_entropy(scores.float().mT, pad_sequence(wanted, True, _NO_TARGET))
 
-    def save(step: int) -> None:
-        parts = model.adapter | calibration.input_peaks(
-            model,
-            (
-                model.decode(torch.tensor([[*PROMPT, *said]]), model.encode(mel_batch([clip])))
-                for clip, said in samples
-            ),
-        )
-        arrays = {name: part.detach().half().numpy() for name, part in parts.items()}
-        arrays |= {name: array * _KEPT_SHARE for name, array in arrays.items() if name.endswith(".up")}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.savez_compressed(path, allow_pickle=False, tokens=np.array(tokens, np.int32), **arrays)
+def _save(model: Parakeet, peaks: Mapping[str, Tensor], pieces: Sequence[int], path: Path) -> None:
+    arrays = {name: part.detach().half().numpy() for name, part in {**model.adapter, **peaks}.items()}
+    arrays |= {name: kept.short().numpy() for name, kept in model.kept.items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(path, allow_pickle=False, pieces=np.array(pieces, np.int16), **arrays)
 
-    real = [_Clip(clip, None) for clip in real_speech(1.2, 4.5)]
-    groups = [(low_rank.values(), 5e-4), (stand_ins.values(), 2e-3)]
-    optimise(groups, loss_of, _batches((synthetic, real), rng), steps, f"whisper-{size}", save)
+
+def train_adapter(model: Parakeet, lessons: Lessons, pieces: Sequence[int], steps: int, path: Path) -> None:
+    first = "encoder.subsampling.linear"  # With a trainable part here, every layer gets its gradient.
+    model.adapter[f"{first}.shift"] = nn.Parameter(model.weights[f"{first}.bias"].clone())
+    for count in _PRUNED_NEURONS:
+        prune(model, islice(lessons.losses(model), min(steps, _MEASURED_BATCHES)), count)
+    _train(model, _GENERAL, lessons.losses(model), steps, lambda: _save(model, {}, pieces, path))
+    for name in filter(lambda name: name.endswith(".up"), model.adapter):
+        model.adapter[name].data *= _GENERAL_SHARE
+    peaks = _input_peaks(model, lessons)
+    brief = lessons.losses(model, only_brief=True)
+    _train(
+        model, _BRIEF, brief, math.ceil(steps * _BRIEF_STEPS_SHARE), lambda: _save(model, peaks, pieces, path)
+    )

@@ -14,27 +14,23 @@ _DISCOUNT = 0.85
 _MIN_GAIN = 1.0  # count × log-ratio to the shorter n-gram, below which a long n-gram is not kept
 
 
-def _count(sentences: Iterable[str], words: Iterable[str]) -> list[Counter[str]]:
+def _count(sentences: Iterable[str]) -> list[Counter[str]]:
     """By length. Shorter n-grams count their distinct predecessors, except where none can exist."""
     counts: list[Counter[str]] = [Counter() for _ in range(ORDER + 1)]
     for sentence in sentences:
         text = f"^ {' '.join(spell(sentence).split())} $"
         for end in range(2, len(text) + 1):
             counts[min(end, ORDER)][text[max(0, end - ORDER) : end]] += 1
-    for text in {f" {spell(word)} " for word in words}:
-        for end in range(2, len(text) + 1):
-            counts[min(end, ORDER - 2)][text[max(0, end - ORDER + 2) : end]] = 1
     for length in range(ORDER, 1, -1):
         counts[length - 1].update(ngram[1:] for ngram in counts[length])
     return counts
 
 
-def estimate(sentences: Iterable[str], words: Iterable[str], path: Path) -> None:
-    """`words` teach spelling alone: they have no neighbours."""
+def estimate(sentences: Iterable[str], path: Path) -> None:
     probs: dict[str, float] = {"": 1 / len(ALPHABET)}
     kept: dict[str, float] = {}
     backoffs: dict[str, float] = {}
-    for length, counts in enumerate(_count(sentences, words)):
+    for length, counts in enumerate(_count(sentences)):
         totals: Counter[str] = Counter()
         kinds: Counter[str] = Counter()
         for ngram, count in counts.items():

@@ -1,28 +1,34 @@
-"""Real voices for training: Debian's Asterisk prompts, except the Italian ones, kept for evaluation."""
+"""Real voices for training: folders of recordings with a `transcripts.tsv` of file, speaker and words."""
 
-import subprocess
 from pathlib import Path
 
 import numpy as np
 
-from robot.audio.frames import RATE, to_float32
+from robot.audio.files import read_clip
+from robot.audio.frames import FRAME_SAMPLES, RATE
 from robot.errors import UserError
+from robot.evaluation.labelled import read_text
 from robot.training.speech.voices import Samples
 
-_PROMPTS = Path("/usr/share/asterisk/sounds")
-_LANGUAGES = ("en", "es", "fr", "ru")
-_G722_BYTES_A_SECOND = 8000
+INDEX = "transcripts.tsv"
+_QUIET_SHARE = 0.06
 
 
-def real_speech(min_seconds: float, max_seconds: float) -> list[Samples]:
-    clips = []
-    for language in _LANGUAGES:
-        files = [path.read_bytes() for path in sorted((_PROMPTS / language).glob("*.g722"))]
-        files = [data for data in files if min_seconds <= len(data) / _G722_BYTES_A_SECOND <= max_seconds]
-        if not files:
-            raise UserError(f"training needs ffmpeg and the package asterisk-core-sounds-{language}-g722")
-        command = ["ffmpeg", "-v", "error", "-f", "g722", "-i", "-", "-f", "s16le", "-"]
-        decoded = subprocess.run(command, input=b"".join(files), capture_output=True, check=True).stdout
-        ends = np.cumsum([len(data) * RATE // _G722_BYTES_A_SECOND for data in files])
-        clips += np.split(to_float32(np.frombuffer(decoded, np.int16)), ends[:-1])
-    return clips
+def read_index(folder: Path) -> list[tuple[Path, str]]:
+    rows = [line.split("\t") for line in read_text(folder / INDEX).splitlines() if line.strip()]
+    if not rows or any(len(row) != 3 for row in rows):
+        raise UserError(
+            f"each line of {folder / INDEX} must be a file, its speaker and its words, between tabs"
+        )
+    return [(folder / name, words) for name, _, words in rows]
+
+
+def trimmed(samples: Samples) -> Samples:
+    """With a tenth of a second at most before and after the speech."""
+    levels = samples.reshape(-1, FRAME_SAMPLES).std(1)
+    loud = np.flatnonzero(levels >= _QUIET_SHARE * levels.max()) * FRAME_SAMPLES
+    return samples[max(0, loud[0] - RATE // 10) : loud[-1] + RATE // 10]
+
+
+def real_speech(folder: Path) -> list[tuple[Samples, str]]:
+    return [(trimmed(read_clip(path)), words) for path, words in read_index(folder)]

@@ -1,15 +1,18 @@
 """Italian to speak and to count: sentences from plain text files, and utterances of a word or two."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from robot.italian.words import is_unfinished
 from robot.language.commands import CONTROLS
 from robot.training.grammar.phrases import TEMPLATES
+from robot.training.rewriting import Line
 
 _BRIEF_WORDS = 2
 _CONTROLS_AN_OPENING = 0.45
+_CONTROL_REPEATS = 30
+_VERB_ALONE_ONE_IN = 10
 
 
 def general_text() -> list[str]:
@@ -25,10 +28,20 @@ def read_sentences(path: Path) -> list[str]:
     return [" ".join(sentence.split()) for sentence in sentences if re.search(r"[a-z]{2}", sentence)]
 
 
-def _control_words() -> list[str]:
-    sections = TEMPLATES
-    listed = (text for kind in CONTROLS for line in sections[kind] for text in line.split("|"))
-    return [text for text in listed if len(text.split()) <= _BRIEF_WORDS]
+def is_brief(text: str) -> bool:
+    return len(text.split()) <= _BRIEF_WORDS
+
+
+def control_words() -> list[str]:
+    listed = (text for kind in CONTROLS for line in TEMPLATES[kind] for text in line.split("|"))
+    return list(filter(is_brief, listed))
+
+
+def brief_as_often_as_said(lines: Sequence[Line]) -> list[str]:
+    """The short lines with their repeats, some verbs on their own, and many answers and stops."""
+    verbs = [clause.words for line in lines for clause in line.clauses if clause.arguments and clause.words]
+    said = [line.written for line in lines] + verbs[::_VERB_ALONE_ONE_IN]
+    return [*filter(is_brief, said), *control_words() * _CONTROL_REPEATS]
 
 
 def brief(texts: Iterable[str]) -> list[str]:
@@ -39,5 +52,5 @@ def brief(texts: Iterable[str]) -> list[str]:
     found = [
         text for text in dict.fromkeys(openings) if not (is_unfinished(text) or re.search(r"\d|'$", text))
     ]
-    controls = _control_words()
+    controls = control_words()
     return found + controls * max(1, round(_CONTROLS_AN_OPENING * len(found) / len(controls)))

@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -39,22 +40,23 @@ def _finish(samples: Samples, rate: int) -> Samples:
     return resampled[loud[0] : loud[-1] + 1] * np.float32(0.9 / np.abs(resampled).max())
 
 
-def kokoro(text: str, rng: random.Random, voices: Path) -> Samples:
-    """A blend of two voices of one sex. Kokoro's Italian ones are for evaluation, and never used here."""
+def kokoro_blend(text: str, blend: Iterable[tuple[Path, float]], speed: float) -> Samples:
+    """`blend` is voice files, each with its share."""
     ids = _phonemiser().tokenize(_phonemiser().phonemize(text, "it"))
-    sex = rng.choice("fm")
-    # Spanish, Portuguese, Hindi and French voices have the clearest vowels and r.
-    pair = [rng.choice(sorted(voices.glob(f"[{group}]{sex}_*.bin"))) for group in ("ephf", "abephfjz")]
-    styles = [np.fromfile(path, np.float32).reshape(-1, 1, 256)[len(ids)] for path in pair]
-    share = rng.uniform(0.3, 1)
-    feed = {
-        "input_ids": np.array([[0, *ids, 0]]),
-        "style": share * styles[0] + (1 - share) * styles[1],
-        "speed": np.array([rng.uniform(0.85, 1.15)], np.float32),
-    }
+    style = sum(share * np.fromfile(path, np.float32).reshape(-1, 1, 256)[len(ids)] for path, share in blend)
+    feed = {"input_ids": np.array([[0, *ids, 0]]), "style": style, "speed": np.array([speed], np.float32)}
     return _finish(
         _model("onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx").run(None, feed)[0], 24_000
     )
+
+
+def kokoro(text: str, rng: random.Random, voices: Path) -> Samples:
+    """A blend of two voices of one sex. Kokoro's Italian ones are for evaluation, and never used here."""
+    sex = rng.choice("fm")
+    # Spanish, Portuguese, Hindi and French voices have the clearest vowels and r.
+    pair = [rng.choice(sorted(voices.glob(f"[{group}]{sex}_*.bin"))) for group in ("ephf", "abephfjz")]
+    share = rng.uniform(0.3, 1)
+    return kokoro_blend(text, zip(pair, (share, 1 - share), strict=True), rng.uniform(0.85, 1.15))
 
 
 def piper(text: str, rng: random.Random) -> Samples:

@@ -10,16 +10,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from robot.asr.stop_word import WINDOW_FRAMES, WINDOW_SAMPLES
-from robot.asr.whisper.build import encoder_states
-from robot.asr.whisper.graph import Graph
+from robot.asr.stop_word import WINDOW_SAMPLES
 from robot.audio.frames import RATE
 from robot.training.optimising import fast_dtype, optimise
-from robot.training.speech import calibration
 from robot.training.speech.acoustics import Rng, in_kitchen, kitchen_noise, other_speaker
 from robot.training.speech.synthesis import Speaker, speak_some
 from robot.training.speech.voices import Samples
-from robot.training.speech.whisper import Whisper, hub_weights, mel_batch
+from robot.training.spotter import calibration
+from robot.training.spotter.encoder import Encoder, hub_weights, mel_batch
+from robot.training.spotter.export import write_spotter
 
 _STOPS = (
     "fermo|fermo|fermo|fermo|fermo|fermo|stop|stop|fermati|fermati|ferma|ferma tutto|no, fermo|"
@@ -34,7 +33,6 @@ _LOOK_ALIKES = (
     "grazie|va bene|fammi|falla|fallo"
 ).split("|")
 _CLIPS_A_VOICE = 320
-_DEPTH = 3
 _HIDDEN = 64
 _BATCH_CLIPS = 32
 
@@ -89,7 +87,7 @@ class _Scenes:
         while True:
             stops = self._rng.random(_BATCH_CLIPS) < 0.3
             yield (
-                mel_batch([self._window(stop) for stop in stops], WINDOW_FRAMES),
+                mel_batch([self._window(stop) for stop in stops]),
                 torch.from_numpy(stops).float(),
             )
 
@@ -97,28 +95,13 @@ class _Scenes:
         return [self._window(False) for _ in range(count)]
 
 
-def _export(
-    model: Whisper, weights: Mapping[str, Tensor], head: nn.ParameterList, mel: Tensor, path: Path
-) -> None:
-    peaks = calibration.input_peaks(model, map(model.encode, [mel]))
-    adapter = {name: part.detach().numpy() for name, part in (model.adapter | peaks).items()}
-    positions = "encoder.embed_positions.weight"
-    weights = {**weights, positions: weights[positions][: WINDOW_FRAMES // 2]}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    graph = Graph(lambda name: weights[name].numpy(), adapter, path)
-    first, bias, second, offset = (part.detach().numpy() for part in head)
-    hidden = graph.op("Relu", graph.op("Gemm", encoder_states(graph, _DEPTH), first, bias))
-    graph.output("log_odds", graph.op("ReduceMax", graph.op("Gemm", hidden, second, offset)))
-    graph.save()
-
-
 def train_spotter(speech: Path, steps: int, seed: int, path: Path) -> None:
     torch.manual_seed(seed)
     scenes = _Scenes(speech, np.random.default_rng(seed))
-    weights = hub_weights("tiny")
-    model = Whisper(weights, fast_dtype())
+    weights = hub_weights()
+    model = Encoder(weights, fast_dtype())
     stand_ins = calibration.padding_stand_ins(model, scenes.speech(6))
-    model.depth, model.adapter = _DEPTH, stand_ins | model.new_low_rank(16)
+    model.adapter = stand_ins | model.new_low_rank(16)
     width = len(weights["encoder.layer_norm.bias"])
     head = nn.ParameterList(
         [
@@ -134,4 +117,6 @@ def train_spotter(speech: Path, steps: int, seed: int, path: Path) -> None:
         return functional.binary_cross_entropy_with_logits(by_frame.amax((1, 2)), batch[1])
 
     optimise([(model.adapter.values(), 1e-3), (head, 2e-3)], loss_of, scenes.batches(), steps, "stop word")
-    _export(model, weights, head, next(scenes.batches())[0], path)
+    parts = weights | model.adapter | calibration.input_peaks(model, next(scenes.batches())[0])
+    arrays = {name: part.detach().numpy() for name, part in parts.items()}
+    write_spotter(arrays, [part.detach().numpy() for part in head], path)

@@ -1,6 +1,6 @@
-"""Whisper in PyTorch, frozen, with the adapter's trainable parts.
+"""The first layers of Whisper tiny's encoder in PyTorch, frozen, with the spotter's trainable parts.
 
-Whisper was trained on 30 s windows, and loops on shorter ones because it misses the padding that it
+Whisper was trained on 30 s windows, and on shorter ones it misses the padding that it
 would attend to. Each attention therefore gets a few stored keys and values that stand in for it.
 """
 
@@ -13,31 +13,33 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from robot.asr.whisper.format import HEAD_WIDTH, window
+from robot.asr.stop_word import WINDOW_FRAMES, spectrogram
 from robot.training.speech.voices import Samples
 
+DEPTH = 3
+HEAD_WIDTH = 64
 
-def hub_weights(size: str) -> dict[str, Tensor]:
-    weights = load_file(hf_hub_download(f"openai/whisper-{size}", "model.safetensors"))
+
+def hub_weights() -> dict[str, Tensor]:
+    weights = load_file(hf_hub_download("openai/whisper-tiny", "model.safetensors"))
     return {name.removeprefix("model."): tensor for name, tensor in weights.items()}
 
 
-def mel_batch(clips: Sequence[Samples], frame_count: int | None = None) -> Tensor:
-    return torch.from_numpy(np.stack([window(clip, frame_count) for clip in clips]))
+def mel_batch(clips: Sequence[Samples], frame_count: int = WINDOW_FRAMES) -> Tensor:
+    return torch.from_numpy(np.stack([spectrogram(clip, frame_count) for clip in clips]))
 
 
 def heads(x: Tensor) -> Tensor:
     return x.reshape(*x.shape[:2], -1, HEAD_WIDTH).transpose(1, 2)
 
 
-class Whisper:
+class Encoder:
     """`adapter` holds, by the name of the part that they change: `.down` and `.up`, a low-rank update
     of a linear layer; `.keys`, `.values` and `.log_counts`, an attention's stand-ins for padding."""
 
     def __init__(self, weights: Mapping[str, Tensor], dtype: torch.dtype = torch.bfloat16) -> None:
         self.weights = {name: tensor.to(dtype) for name, tensor in weights.items()}
         self.dtype = dtype
-        self.depth = sum(name.startswith("encoder") and name.endswith("fc1.weight") for name in weights)
         self.adapter: dict[str, nn.Parameter] = {}
         self.seen: dict[str, Tensor] | None = None  # if set, collects each linear layer's input and output
 
@@ -45,7 +47,7 @@ class Whisper:
         """An update for each linear layer of the encoder, which starts as no change."""
         parts = {}
         for key, weight in self.weights.items():
-            if key.startswith("encoder.layers") and weight.ndim == 2:
+            if key.startswith(tuple(f"encoder.layers.{i}." for i in range(DEPTH))) and weight.ndim == 2:
                 name, (outputs, inputs) = key.removesuffix(".weight"), weight.shape
                 parts[f"{name}.down"] = nn.Parameter(torch.randn(rank, inputs) * inputs**-0.5)
                 parts[f"{name}.up"] = nn.Parameter(torch.zeros(outputs, rank))
@@ -69,9 +71,9 @@ class Whisper:
         scale, shift = self.weights[f"{name}.weight"].float(), self.weights[f"{name}.bias"].float()
         return functional.layer_norm(x, x.shape[-1:], scale, shift)
 
-    def _attention(self, name: str, x: Tensor, source: Tensor, causal: bool = False) -> Tensor:
+    def _attention(self, name: str, x: Tensor) -> Tensor:
         query = heads(self.linear(f"{name}.q_proj", x))
-        keys, values = (heads(self.linear(f"{name}.{part}_proj", source)) for part in "kv")
+        keys, values = (heads(self.linear(f"{name}.{part}_proj", x)) for part in "kv")
         if f"{name}.keys" in self.adapter:
             bias = functional.pad(self.adapter[f"{name}.log_counts"], (0, keys.shape[2]))[:, None]
             keys, values = (
@@ -80,16 +82,12 @@ class Whisper:
             )
             mixed = (query * HEAD_WIDTH**-0.5 @ keys.mT + bias.to(self.dtype)).softmax(-1) @ values
         else:
-            mixed = functional.scaled_dot_product_attention(query, keys, values, is_causal=causal)
+            mixed = functional.scaled_dot_product_attention(query, keys, values)
         return self.linear(f"{name}.out_proj", mixed.transpose(1, 2).flatten(2))
 
-    def _layer(self, name: str, x: Tensor, audio: Tensor | None = None) -> Tensor:
+    def _layer(self, name: str, x: Tensor) -> Tensor:
         normed = self._norm(f"{name}.self_attn_layer_norm", x)
-        x = x + self._attention(f"{name}.self_attn", normed, normed, causal=audio is not None)
-        if audio is not None:
-            x = x + self._attention(
-                f"{name}.encoder_attn", self._norm(f"{name}.encoder_attn_layer_norm", x), audio
-            )
+        x = x + self._attention(f"{name}.self_attn", normed)
         hidden = functional.gelu(self.linear(f"{name}.fc1", self._norm(f"{name}.final_layer_norm", x)))
         return x + self.linear(f"{name}.fc2", hidden)
 
@@ -100,14 +98,6 @@ class Whisper:
                 functional.conv1d(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"], stride, 1)
             )
         x = x.mT.float() + self.weights["encoder.embed_positions.weight"][: x.shape[2]]
-        for i in range(self.depth):
+        for i in range(DEPTH):
             x = self._layer(f"encoder.layers.{i}", x)
         return self._norm("encoder.layer_norm", x)
-
-    def decode(self, tokens: Tensor, audio: Tensor) -> Tensor:
-        """The state from which each next token is scored."""
-        x = self.weights["decoder.embed_tokens.weight"][tokens].float()
-        x = x + self.weights["decoder.embed_positions.weight"][: tokens.shape[1]]
-        for i in range(self.depth):
-            x = self._layer(f"decoder.layers.{i}", x, audio)
-        return self._norm("decoder.layer_norm", x)
