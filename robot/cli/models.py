@@ -40,7 +40,9 @@ def verify(config_file: Path | None) -> None:
 
 @click.command()
 @config_option
-@click.argument("part", default="parser", type=click.Choice(["parser", "kitchen", "whisper", "stop", "gate"]))
+@click.argument(
+    "part", default="parser", type=click.Choice(["parser", "kitchen", "parakeet", "stop", "gate"])
+)
 @click.option(
     "--out",
     type=PATH,
@@ -64,11 +66,15 @@ def verify(config_file: Path | None) -> None:
     metavar="FOLDER",
     help="Kokoro's voice files, for the parts that learn from speech.",
 )
-@click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for whisper and gate.")
+@click.option("--noise", type=PATH, metavar="FOLDER", help="Recordings of kitchens, for parakeet and gate.")
 @click.option("--rooms", type=PATH, metavar="FOLDER", help="Impulse responses of rooms, likewise.")
 @click.option("--requests", type=PATH, metavar="FILE", help="Requests to another assistant, for the parser.")
 @click.option("--prose", type=PATH, metavar="FILE", help="The text of a cookbook, likewise.")
 @click.option("--start-from", type=PATH, metavar="FOLDER", help="An int8 parser to go on from.")
+@click.option(
+    "--speech", multiple=True, type=PATH, metavar="FOLDER", help="Real voices, in any language, for parakeet."
+)
+@click.option("--text", multiple=True, type=PATH, metavar="FILE", help="Italian prose, for kitchen.")
 @click.option("--verbs/--no-verbs", default=True, show_default=True, help="Augment with verb synonyms.")
 @click.option(
     "--ingredients/--no-ingredients", default=True, show_default=True, help="Augment with ingredient swaps."

@@ -53,7 +53,12 @@ class Scene:
         reading, verdict = self._script
         real = self._interpreter.understand(transcript, history, asked)
         requests = tuple(intent for intent in real.accepted.intents if not isinstance(intent, Order))
-        if requests and not real.reading.commands and not any(c.verb for c in reading.commands) and not reading.control:
+        if (
+            requests
+            and not real.reading.commands
+            and not any(c.verb for c in reading.commands)
+            and not reading.control
+        ):
             return real
         instead = [intent for intent in requests if isinstance(intent, Instead) and reading.commands]
         reading = replace(reading, intents=(*instead, *map(Order, reading.commands)))

@@ -21,7 +21,7 @@ from robot.training.parser.batches import NO_TARGET, Batch, batches
 from robot.training.parser.earlier import load_earlier
 from robot.training.parser.export import export
 from robot.training.parser.network import PointerNetwork
-from robot.training.pretrained import cut_vocabulary, encoder_weights
+from robot.training.pretrained import cut_vocabulary, encoder_weights, italian_words
 
 _VOCABULARY_SIZE = 9_600
 _LAYERS = 9
@@ -52,7 +52,7 @@ def _begin(split: data.Split, earlier: Path | None, rng: random.Random) -> tuple
         return network, Tokenizer.from_file(str(earlier / "tokenizer.json"))
     sample = [*split.training, *(data.generated(rng) for _ in range(3000))]
     words = [*ACTIONS, *(word for dialogue in sample for line in dialogue for word in line.text.split())]
-    tokenizer, kept = cut_vocabulary(words, _VOCABULARY_SIZE)
+    tokenizer, kept = cut_vocabulary(words, italian_words(), _VOCABULARY_SIZE)
     network = PointerNetwork(len(kept), _LAYERS)
     network.encoder.transformer.load_pretrained(encoder_weights(), kept)
     return network, tokenizer
