@@ -34,6 +34,11 @@ def is_lead_in(words: Sequence[str]) -> bool:
     return bool(_LEAD_IN.fullmatch(_spaced(words)))
 
 
+def opens_with_refusal(words: Sequence[str]) -> bool:
+    """ "Ma no, non così", "non accenderlo"."""
+    return bool(re.match(r"((ma|eh|ah|oh|però) )?(no|non|anzi) ", _spaced(words)))
+
+
 def is_thanks(words: Sequence[str]) -> bool:
     """Thanks, and nothing more."""
     return bool(_THANKS.fullmatch(_spaced(words)))

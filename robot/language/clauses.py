@@ -1,5 +1,6 @@
 """The kinds of clause that the network writes, and the roles that each may have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from robot.italian.words import join_words
@@ -33,7 +34,7 @@ class Pointed:
     verb: str = ""
     values: dict[str, list[list[str]]] = field(default_factory=dict)  # for each role, one or more
     implied: set[str] = field(default_factory=set)
-    before: dict[str, str] = field(default_factory=dict)  # the word in front of each role
+    before: dict[str, Sequence[str]] = field(default_factory=dict)  # for each role, all the words up to it
 
     def names(self, *roles: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(join_words(v) for role in roles for v in self.values.get(role, ())))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, cast
 
 from firmware_bridge.actions import Effect
 from robot.italian.amounts import AMOUNT_READERS, read_duration, read_temperature
 from robot.italian.particles import ARTICLES, DEMONSTRATIVES, PREPOSITIONS, forms
 from robot.italian.verbs import lemma_of
-from robot.italian.words import join_words
+from robot.italian.words import join_words, without_marks
 from robot.language.clauses import TIMINGS, Pointed
 from robot.language.commands import ACTIONS, SLOTS, THING_SLOTS, Command, LeftOut, Phrase, Reading, Reason
 from robot.language.meaning import (
@@ -34,6 +35,7 @@ from robot.language.meaning import (
 
 _VERBS = tuple(verb for action in ACTIONS.values() for verb in (*action.verbs, action.word))
 _MARKERS = ARTICLES | DEMONSTRATIVES | PREPOSITIONS | {"dentro", "sopra"}
+_FOOD = ("object", "quantity")  # A reply holds these two together, or else one role.
 _FROM = forms("da")
 
 
@@ -41,15 +43,21 @@ def reading_of(clauses: Sequence[Pointed]) -> Reading:
     intents: list[Intent] = []
     left_out: list[LeftOut] = []
     postponed = False  # to a time that could not be read, so it is not planned either
-    for clause in clauses:
+    for clause, _ in groupby(clauses):  # Lost among words that it cannot place, the network may stutter.
         if clause.head.startswith("part:"):
             left_out.append(LeftOut(cast(Reason, clause.head[5:]), clause.name(clause.head)))
+        elif clause.head in ("fix", "answer") and clause.values:
+            roles = _FOOD if clause.values.keys() >= set(_FOOD) else (next(iter(clause.values)),)
+            intents.append(_reply(replace(clause, values={role: clause.values[role] for role in roles})))
+            left_out += [LeftOut("unread", clause.name(role)) for role in clause.values if role not in roles]
         elif clause.head not in ACTIONS:
             intents += _requests(clause)
         elif not all(_seconds(clause, role) for role in ("after", "every", "for") if role in clause.values):
             postponed = True
             role = "after" if "after" in clause.values else "every"
-            left_out.append(LeftOut("condition", join_words([clause.before[role], *clause.words(role)])))
+            left_out.append(
+                LeftOut("condition", join_words([*clause.before[role][-1:], *clause.words(role)]))
+            )
         elif not postponed:
             intents.append(_order(clause))
     heads = {clause.head for clause in clauses}
@@ -120,19 +128,17 @@ def _requests(clause: Pointed) -> Iterator[Intent]:
             yield Instead()
         case "sleep" | "thanks" as kind:
             yield Signal(kind)
-        case "fix" | "answer" if clause.values:
-            yield _reply(clause)
         case head if head.startswith("ask_"):
             yield Query(cast(Topic, head.removeprefix("ask_")), name)
 
 
 def _reply(clause: Pointed) -> Reply:
-    """It holds one amount and the things of one slot. With more than that it is read back."""
+    """A correction that no word announces may be a new order or talk, so it is hedged."""
     amounts = [read(clause.words(slot)) for slot, read in AMOUNT_READERS.items() if slot in clause.values]
     slot = next((slot for slot in THING_SLOTS if slot in clause.values), "")
-    before = clause.before.get(slot, "")
+    before = "".join(clause.before.get(slot, ())[-1:])
     delay_seconds = _seconds(clause, "after") or None
-    parts = len(clause.values) - ({"object", "quantity"} <= set(clause.values))
+    opening = without_marks(min(clause.before.values(), key=len, default=()))
     return Reply(
         clause.names(slot),
         "" if slot == "object" or slot in clause.implied else slot,
@@ -140,7 +146,7 @@ def _reply(clause: Pointed) -> Reply:
         clause.name("manner"),
         delay_seconds,
         corrects=clause.head == "fix",
-        hedged=parts > 1,
+        hedged=clause.head == "fix" and _MARKERS.issuperset(opening),
         marked=before in _MARKERS or slot in clause.implied or bool(amounts and slot),
         source=before in _FROM,
     )

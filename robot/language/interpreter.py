@@ -11,7 +11,7 @@ from robot.language.evidence import Evidence
 from robot.language.gate import Gate, decide
 from robot.language.history import History
 from robot.language.limits import doubts
-from robot.language.meaning import Asked
+from robot.language.meaning import Asked, Reply
 from robot.language.meaning_from_reading import meaning_of
 from robot.language.meaning_notation import write_value
 from robot.language.parser import Parser
@@ -71,7 +71,13 @@ class Interpreter:
             return self._judge(Transcript(text, transcript.confidence), history)
 
         heard = self._judge(transcript, history, asked)
-        return replace(heard, meaning=meaning_of(heard, asked, reread, self._config.gate))
+        meaning = meaning_of(heard, asked, reread, self._config.gate)
+        replies = [i for i in heard.reading.intents if isinstance(i, Reply) and (i.hedged or not i.corrects)]
+        if asked and replies and (order := self._judge(transcript, history)).accepted.commands:
+            # "E un pizzico di pepe" may as well be a new order. The conversation sees whether the answer fits.
+            other = meaning_of(order, None, reread, self._config.gate)
+            heard, meaning = order, replace(other, intents=(*filter(None, [meaning.reply]), *other.intents))
+        return replace(heard, meaning=meaning)
 
     def _judge(self, transcript: Transcript, history: History, asked: Asked | None = None) -> Understanding:
         evidence = weigh(self._parser, transcript, history, asked)

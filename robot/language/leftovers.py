@@ -10,10 +10,12 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from robot.italian.amounts import continues_number
+from robot.italian.amounts import continues_number, has_number
+from robot.italian.particles import ARTICLES, PREPOSITIONS
 from robot.italian.words import is_mark, join_words
 from robot.language.symbols import Use
 
+_SMALL = (ARTICLES | PREPOSITIONS | {"e", "ed"}) - {"tra", "fra"}
 _SURELY_IDLE = 0.5
 _SURELY_LEFT = 0.5
 
@@ -32,7 +34,10 @@ def leftovers(words: Sequence[str], used: Collection[int], scores: NDArray[np.fl
     free = [i in left or not (i in used or is_mark(word)) for i, word in enumerate(words)]
     for _, group in groupby(range(len(words)), free.__getitem__):
         if found := [i for i in group if i in left]:
-            yield join_words(words[found[0] : found[-1] + 1])
+            start, end = found[0], found[-1] + 1
+            # By itself a small word tells something only of a number: the "di" of "alza di trenta gradi".
+            if not _SMALL.issuperset(words[start:end]) or has_number(words[end : end + 1]):
+                yield join_words(words[start:end])
 
 
 def _is_cut_from_a_number(words: Sequence[str], used: Collection[int], i: int) -> bool:

@@ -6,10 +6,25 @@ from dataclasses import replace
 
 from robot.config import GateConfig
 from robot.italian.cries import find_cry, says_burning, without_cries
+from robot.italian.greetings import opens_with_refusal
 from robot.italian.manners import is_now_and_then
+from robot.italian.nouns import has_words
+from robot.italian.particles import ARTICLES, PREPOSITIONS
 from robot.italian.words import join_words, split_words, without_marks
 from robot.language.commands import Control, Phrase
-from robot.language.meaning import Asked, Drop, Every, Instead, Intent, Meaning, Order, Reply, Signal, Unused
+from robot.language.meaning import (
+    Asked,
+    Drop,
+    Every,
+    Instead,
+    Intent,
+    Meaning,
+    Order,
+    Query,
+    Reply,
+    Signal,
+    Unused,
+)
 from robot.language.understanding import Understanding
 
 Reread = Callable[[str], Understanding]  # what the parser and the gate make of a part of the utterance
@@ -21,6 +36,7 @@ _SIGNALS: dict[Control | None, Signal] = {
     "ripeti": Signal("again"),
 }
 _BARE_NEGATION = re.compile(r"\b(non( devi| dovete| bisogna| serve)?|mai)$")
+_RANKS = ("prim", "second", "terz", "quart")
 _SURE_OF_NO_ORDER = 0.6  # Below this it does not butt in to say that it cannot.
 _SURE_OF_A_REQUEST = 0.8  # The gate judges only orders and control words.
 
@@ -29,7 +45,7 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     words, reading = split_words(heard.text), heard.reading
     if any(part.reason == "too_long" for part in reading.left_out):
         return Meaning(unused=(Unused("too_long"),), cry="possible" if find_cry(words) else None, unsure=True)
-    intents = list(_intents(heard, asked))
+    intents = list(_intents(heard, asked, words))
     if says_burning(words):
         harmless = [i for i in intents if isinstance(i, Order) and not i.command.row.hazard]
         intents = [Signal("burning"), *(harmless if heard.verdict == "act" else ())]
@@ -53,29 +69,45 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     return _with_cry(meaning, words, reading.control == "stop", reread)
 
 
-def _intents(heard: Understanding, asked: Asked | None) -> Iterator[Intent]:
+def _intents(heard: Understanding, asked: Asked | None, words: Sequence[str]) -> Iterator[Intent]:
     reading = heard.accepted
     if signal := _SIGNALS.get(reading.control):
         yield signal
-    doubted = heard.confidence < _SURE_OF_A_REQUEST or bool(reading.left_out)
+    doubted = heard.confidence < _SURE_OF_A_REQUEST or bool(reading.left_out) or "?" in words
     repeats: list[Order] = []  # They come last, or the orders behind them would be repeated too.
     planned = False
     for intent in reading.intents or map(Order, reading.commands):
         planned |= isinstance(intent, Order) and intent.when is not None
         if isinstance(intent, Order) and not planned and (repeat := _as_a_repeat(intent)):
             repeats.append(repeat)
+        elif isinstance(intent, Reply) and asked and reading.left_out:
+            continue  # Half an answer is none.
+        elif isinstance(intent, Reply) and asked and not set(asked.options).isdisjoint(intent.things):
+            yield from (replace(intent, things=(name,)) for name in _fitting_option(asked.options, words))
         elif isinstance(intent, Reply | Instead):
             yield replace(intent, hedged=intent.hedged or doubted)
         else:
             yield intent
     yield from repeats
-    forbids = any(isinstance(intent, Drop) and intent.verb for intent in reading.intents)
-    if (
-        asked
-        and not reading.commands
-        and (forbids or any(p.reason == "negation" for p in heard.reading.left_out))
-    ):
+    # However little of a refusal was read, a later "va bene" must not confirm what it turned down.
+    is_all_read = (
+        reading.commands
+        or reading.control
+        or any(isinstance(i, Query) or i == Drop() for i in reading.intents)
+    )
+    if asked and not is_all_read and opens_with_refusal(words):
         yield Signal("decline")
+
+
+def _fitting_option(options: Sequence[str], words: Sequence[str]) -> list[str]:
+    """The network tells that an option was chosen, but hardly which: its own words or its rank must."""
+    said = [word for word in without_marks(words) if word not in ARTICLES | PREPOSITIONS]
+    scores = [
+        sum(has_words(option, word) or word[:-1] == rank for word in said)
+        for option, rank in zip(options, _RANKS, strict=False)
+    ]
+    best = [option for option, score in zip(options, scores, strict=False) if score == max(scores) > 0]
+    return best if len(best) == 1 else []
 
 
 def _as_a_repeat(order: Order) -> Order | None:

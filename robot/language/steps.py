@@ -196,7 +196,7 @@ class ReadingBuilder:
         self._taken.update(range(start, end + 1))
         cues = [i for i in range(max(start - 3, 0), start) if words[i] in _CUES.get(self._role, ())]
         self.used.update(range(start, end + 1), cues[-1:])
-        self.clauses[-1].before.setdefault(self._slot, words[start - 1] if start else "")
+        self.clauses[-1].before.setdefault(self._slot, words[:start])
         sign = self._role == "temperature" and start > 0 and words[start - 1] == "-"  # "a -18 gradi"
         self._add_value(words[start - sign : end + 1])
 

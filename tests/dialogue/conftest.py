@@ -13,7 +13,7 @@ from robot.dialogue.inputs import MicrophoneChanged, StopSpotted
 from robot.language.cleanup import clean
 from robot.language.commands import LeftOut, Reading
 from robot.language.limits import doubts
-from robot.language.meaning import Instead, Order
+from robot.language.meaning import Order
 from robot.language.meaning_from_reading import meaning_of
 from robot.language.notation import read_notation
 from robot.language.transcript import Transcript
@@ -52,16 +52,14 @@ class Scene:
         self.texts.append(transcript.text)
         reading, verdict = self._script
         real = self._interpreter.understand(transcript, history, asked)
-        requests = tuple(intent for intent in real.accepted.intents if not isinstance(intent, Order))
-        if (
-            requests
-            and not real.reading.commands
-            and not any(c.verb for c in reading.commands)
-            and not reading.control
-        ):
+        reply, is_scripted = real.meaning.reply, bool(reading.commands or reading.control)
+        if not is_scripted and any(not isinstance(intent, Order) for intent in real.accepted.intents):
             return real
-        instead = [intent for intent in requests if isinstance(intent, Instead) and reading.commands]
-        reading = replace(reading, intents=(*instead, *map(Order, reading.commands)))
+        beside = [real.meaning.instead, None if any(c.verb for c in reading.commands) else reply]
+        if reading.commands:
+            reading = replace(reading, intents=(*filter(None, beside), *map(Order, reading.commands)))
+        elif reply and not reading.control:
+            return real
         found = ("unsure",) * (verdict == "ask") + doubts(reading, self.config.limits)
         verdict = "ask" if verdict == "act" and found else verdict
         heard = Understanding(clean(transcript.text), reading, verdict, found, self.gate_confidence)

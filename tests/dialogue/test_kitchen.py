@@ -50,7 +50,7 @@ def test_names_reach_the_arm_as_listed_with_their_numbers(listed):
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("quella piccola",), 21),
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("la prima",), 20),
         ("latte di cocco", "Intendi il latte?", ("sì", "sì"), 3),
-        ("pesca", "Intendi il pesce?", ("no, le zucchine", "no"), 2),
+        ("pesca", "Intendi il pesce?", ("no, le zucchine",), 2),
         ("farina 0", "Intendi la farina 00?", ("sì", "sì"), 7),
         ("tofu", "Non conosco il tofu. Che cosa intendi?", ("il grana",), 4),
     ],
