@@ -16,8 +16,8 @@ from robot.italian.words import is_mark, join_words
 from robot.language.symbols import Use
 
 _SMALL = (ARTICLES | PREPOSITIONS | {"e", "ed"}) - {"tra", "fra"}
-_SURELY_IDLE = 0.5
-_SURELY_LEFT = 0.5
+_SURELY_IDLE = 0.6
+_LIKE_A_QUALIFIER = 0.2
 
 
 def leftovers(words: Sequence[str], used: Collection[int], scores: NDArray[np.float32]) -> Iterator[str]:
@@ -27,7 +27,7 @@ def leftovers(words: Sequence[str], used: Collection[int], scores: NDArray[np.fl
 
     def is_left(i: int) -> bool:
         if i in used:
-            return bool(chances[i, Use.LEFT] > _SURELY_LEFT)
+            return bool(chances[i, Use.LEFT] > _LIKE_A_QUALIFIER)
         return bool(chances[i, Use.IDLE] < _SURELY_IDLE) or _is_cut_from_a_number(words, used, i)
 
     left = {i for i, word in enumerate(words) if not is_mark(word) and is_left(i)}
