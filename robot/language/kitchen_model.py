@@ -16,6 +16,7 @@ ORDER = 12
 ALPHABET = " 'abcdefghijklmnopqrstuvwxyz0^$"  # ^ and $ are the ends of a sentence
 _BITS = 5
 _CODES = {character: code for code, character in enumerate(ALPHABET, 1)}
+_LENGTHS = np.arange(1, ORDER + 1)
 _MASKS = np.array([(1 << _BITS * length) - 1 for length in range(1, ORDER + 1)], np.uint64)
 _UNSEEN_LOG_PROB = -12.0
 
@@ -37,23 +38,24 @@ class KitchenModel:
             self._log_probs = arrays["log_probs"].astype(np.float32)
             self._backoffs = arrays["backoffs"].astype(np.float32)
 
-    def _find(
-        self, keys: NDArray[np.uint64], table: NDArray[np.float32], default: float
-    ) -> NDArray[np.float32]:
-        at = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[at] == keys, table[at], np.float32(default))
+    def _find(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """Where each key is, and whether it is there. Rivals share most keys, and in order they are near."""
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        at = np.minimum(np.searchsorted(self._keys, distinct), len(self._keys) - 1)[inverse]
+        return at, self._keys[at] == keys
 
     def log_probs(self, keys: Sequence[int]) -> NDArray[np.float32]:
         """Of the last character of each n-gram, backing off to its longest known ending."""
         endings = np.array(keys, np.uint64)[:, None] & _MASKS
-        known = self._find(endings, self._log_probs, np.nan)
-        known[:, 0] = np.nan_to_num(known[:, 0], nan=_UNSEEN_LOG_PROB)
-        backoffs = self._find(endings >> np.uint64(_BITS), self._backoffs, 0)
-        backoffs[:, 1:][endings[:, 1:] == endings[:, :-1]] = 0  # the sentence is shorter than that
-        longest = ORDER - 1 - np.isnan(known)[:, ::-1].argmin(1)
-        skipped = (backoffs * (np.arange(ORDER) > longest[:, None])).sum(1)
-        result: NDArray[np.float32] = known[np.arange(len(keys)), longest] + skipped
-        return result
+        (at, context_at), (known, context_known) = self._find(
+            np.stack([endings, endings >> np.uint64(_BITS)])
+        )
+        context_known[:, 1:] &= endings[:, 1:] != endings[:, :-1]  # or the sentence is shorter than that
+        longest = (known * _LENGTHS).argmax(1)
+        skipped = (self._backoffs[context_at] * (context_known & (_LENGTHS > longest[:, None] + 1))).sum(1)
+        rows = np.arange(len(keys))
+        found = np.where(known[rows, longest], self._log_probs[at[rows, longest]], _UNSEEN_LOG_PROB)
+        return np.asarray(found + skipped)
 
     def end_chance(self, text: str) -> float:
         """That a sentence which has got this far is over."""

@@ -132,7 +132,7 @@ def test_joined_pieces_past_the_limit_are_too_long(rig):
     assert [result.utterance.capped for result in results] == [True] and max(engine.calls) == 21 * 16_000
 
 
-@pytest.mark.parametrize(("text", "early"), [("Spegni il forno.", True), ("Aggiungi duecento", False)])
+@pytest.mark.parametrize(("text", "early"), [("Spegni il forno.", True), ("Aggiungi un pizzico", False)])
 def test_only_a_sentence_that_sounds_complete_has_a_head_start(rig, text, early):
     engine, put, results, _ = rig
     engine.text = text

@@ -71,11 +71,12 @@ def frames_of(*sounds):
     return Converter(RATE).push(np.concatenate(sounds).astype(np.float32)[:, None], last=True)
 
 
-def run(frames, config=CONFIG):
-    """Each event, with the time at which it came."""
+def run(frames, config=CONFIG, kinds=Audio | Pause | End):
+    """Each event of those kinds, with the time at which it came."""
     segmenter = Segmenter(config)
     events = [(frame.time_s + 0.02, event) for frame in frames for event in segmenter.push(frame)]
-    return events + [(np.inf, event) for event in segmenter.flush()]
+    events += [(np.inf, event) for event in segmenter.flush()]
+    return [(time_s, event) for time_s, event in events if isinstance(event, kinds)]
 
 
 def utterances(frames, config=CONFIG):
@@ -152,9 +153,7 @@ def test_a_hiss_as_the_silence_runs_out_may_be_the_next_word(say):
 
 
 def test_a_growing_silence_gives_a_pause_a_lull_an_end_and_a_quiet(say):
-    timed = list(
-        filter(lambda pair: not isinstance(pair[1], Audio), run(frames_of(say("nella"), silence(3))))
-    )
+    timed = run(frames_of(say("nella"), silence(3)), kinds=Pause | Lull | End | Quiet)
     (pause_s, pause), (lull_s, lull), (end_s, end), (quiet_s, quiet) = timed
     assert list(map(type, (pause, lull, end, quiet))) == [Pause, Lull, End, Quiet]
     after_s = np.array([pause_s, lull_s, end_s, quiet_s]) - end.utterance.end_s
@@ -164,7 +163,7 @@ def test_a_growing_silence_gives_a_pause_a_lull_an_end_and_a_quiet(say):
 
 def test_there_is_no_quiet_between_words_that_are_under_the_wait_apart(say):
     frames = frames_of(say("nella"), silence(1), say("mano"), silence(2), say("no"), silence(2))
-    kinds = [type(event) for _, event in run(frames) if isinstance(event, End | Quiet)]
+    kinds = [type(event) for _, event in run(frames, kinds=End | Quiet)]
     assert kinds == [End, End, Quiet, End, Quiet]
 
 
@@ -199,7 +198,8 @@ def test_input_that_breaks_off_is_flagged(say):
     for frame in frames_of(say("accendi il forno")[: RATE // 2]):
         segmenter.push(frame)
     assert segmenter.in_utterance
-    assert segmenter.flush(gap=True)[-1].utterance.gap and not segmenter.in_utterance
+    *_, end, _quiet = segmenter.flush(gap=True)
+    assert end.utterance.gap and not segmenter.in_utterance
 
 
 def test_memory_stays_flat():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from robot.asr.parakeet.format import BRIEF_FRAMES, DEPTH, HEAD_WIDTH, MAX_FRAMES, relative_positions
+from robot.asr.parakeet.format import BRIEF_FRAMES, DEPTH, HEAD_WIDTH, MAX_FRAMES, WIDTH, relative_positions
 from robot.asr.parakeet.weights import Linear, Weights
 from robot.store.graph import Graph, smoothing
 
@@ -18,7 +18,8 @@ class _Encoder(Graph):
         self._distances = relative_positions(MAX_FRAMES)
         x = self._subsample(self.input("mel"))
         count = self.op("Shape", x, end=1)
-        self._brief = self.op("Cast", self.op("LessOrEqual", count, BRIEF_FRAMES), to=1)
+        # For a longer utterance the brief update is cut to rank 0, which costs next to nothing.
+        self._brief_rank = self.op("Where", self.op("LessOrEqual", count, BRIEF_FRAMES), WIDTH, 0)
         self._near = self.op("Sub", [MAX_FRAMES], count), self.op("Add", [MAX_FRAMES - 1], count)
         frames = self.op("Range", 0, self.op("Squeeze", count), 1)
         rows = self.op("Unsqueeze", frames, [1])
@@ -36,8 +37,10 @@ class _Encoder(Graph):
         layer, share = self._weights.linear(name), np.float32(scale)
         y = self.product(x, share * layer.matrix, share * layer.bias, layer.peaks)
         if update := self._weights.update(f"{name}.brief"):
-            low = self.op("Mul", self.op("MatMul", x, update[0].T), self._brief)
-            y = self.op("Gemm", low, share * update[1].T, y)
+            down, up = (
+                self.op("Slice", part, [0], self._brief_rank) for part in (update[0], share * update[1].T)
+            )
+            y = self.op("Gemm", self.op("Gemm", x, down, transB=1), up, y)
         return y
 
     def _subsample(self, mel: str) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from robot.asr.parakeet.network import Floats, Network
 
 Place = tuple[int, int]  # a text's row, and a frame
-_NEGLIGIBLE = 3e-3
+_NEGLIGIBLE = 1e-2
 
 
 @dataclass(slots=True)

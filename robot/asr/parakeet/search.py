@@ -14,9 +14,9 @@ from robot.asr.parakeet.network import Floats
 from robot.language.kitchen_model import spell
 
 _BEAMS = 6
-_BEAM_MARGIN = 6.0
-_CANDIDATES = 40
-_CANDIDATE_MARGIN = 11.0
+_CANDIDATES = 36
+# In nats. A firmer bonus can make up for more, so they grow with it.
+_BEAM_MARGIN, _CANDIDATE_MARGIN = 4.5, 8.0
 _CHARACTERS_A_PIECE = 3
 
 
@@ -63,12 +63,12 @@ class Search:
             if outdated():
                 return []
             scorer = partial(Hypothesis.score, step=step, firmness=firmness)
-            grown = self._grow(beams, chances, scorer)
+            grown = self._grow(beams, chances, scorer, firmness * _CANDIDATE_MARGIN)
             finished = _ranked(
                 [h for _, h in finished] + [h for h in grown if h.chances[-1][0] == self._end], scorer
             )
             going = _ranked((h for h in grown if h.chances[-1][0] != self._end), scorer)[:_BEAMS]
-            floor = max(score for score, _ in going[:1] + finished[:1]) - _BEAM_MARGIN
+            floor = max(score for score, _ in going[:1] + finished[:1]) - firmness * _BEAM_MARGIN
             finished = [(score, h) for score, h in finished if score > floor]
             beams = [h for score, h in going if score > floor]
             if not beams:
@@ -76,10 +76,12 @@ class Search:
             chances = lattice.step([h.row for h in beams], [h.chances[-1][0] for h in beams])
         return finished
 
-    def _grow(self, beams: Sequence[Hypothesis], chances: Floats, score: Scorer) -> list[Hypothesis]:
+    def _grow(
+        self, beams: Sequence[Hypothesis], chances: Floats, score: Scorer, margin: float
+    ) -> list[Hypothesis]:
         scores = np.array(list(map(score, beams)), np.float32)
         totals = chances * np.exp(scores - scores.max())[:, None]
-        near = np.flatnonzero(totals > totals.max() * math.exp(-_CANDIDATE_MARGIN))
+        near = np.flatnonzero(totals > totals.max() * math.exp(-margin))
         near = near[np.argsort(totals.flat[near])[-_CANDIDATES:]]
         pairs = [divmod(at, len(self._texts)) for at in near.tolist()]
         spellings = self._expectation.follow([(beams[row].spelling, self._spellings[p]) for row, p in pairs])
