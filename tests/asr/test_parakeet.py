@@ -86,7 +86,7 @@ def test_an_order_of_twenty_seconds_is_heard_to_its_end(parakeet):
     samples = spoken(f"{steps * 3}e poi spegni il forno")
     assert 16 < len(samples) / RATE < 21
     heard = words(parakeet.transcribe(samples))
-    assert heard.count("rondelle") == 3 and heard.endswith("spegni il forno")
+    assert heard.count("padella") == 3 and heard.endswith("spegni il forno")
 
 
 def test_outdated_work_gives_no_text(parakeet):
