@@ -98,6 +98,8 @@ def continues_number(words: Sequence[str]) -> bool:
     is_number = [word in _GROUPS or _number(word) is not None for word in (first, last)]
     if last in ("un", "uno", "una", "un'") or first in ("un", "una", "un'"):  # articles, more often
         return False
+    if between in (["in"], ["di"]) and last in ("meno", "più"):  # its sign
+        return is_number[0] or first in _UNITS
     if is_number[0] and not between:
         return is_number[1] or last in _UNITS or bool(_FAHRENHEIT.match(last))
     if first in _UNITS:  # "2 h 15", "un litro e mezzo", "gradi Fahrenheit"

@@ -7,6 +7,7 @@ from robot.italian.words import without_marks
 
 GREETINGS = ("ehi", "ok", "ciao", "senti", "allora")  # the commonest before a name
 PLEASE = ("per favore", "per piacere", "per cortesia", "perfavore", "cortesemente", "ti prego")
+THEN = re.compile(r"(?:e )?(poi|dopo|dopodiché|infine)\b(?! aver)")  # it goes on from the last order
 # Interjections, greetings and turn openers. An article is none: "il robot" is talk about it.
 _LEAD_INS = (
     *GREETINGS,

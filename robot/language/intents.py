@@ -36,6 +36,7 @@ from robot.language.meaning import (
 _VERBS = tuple(verb for action in ACTIONS.values() for verb in (*action.verbs, action.word))
 _MARKERS = ARTICLES | DEMONSTRATIVES | PREPOSITIONS | {"dentro", "sopra"}
 _FOOD = ("object", "quantity")  # A reply holds these two together, or else one role.
+_ORDINALS = (("un", "terzo"), ("un", "quarto"))
 _FROM = forms("da")
 
 
@@ -86,6 +87,9 @@ def _order(clause: Pointed) -> Order:
         if slot in clause.values
     }
     command = Command(clause.head, clause.verb, **slots)
+    counted = tuple(clause.words("quantity"))
+    if counted in _ORDINALS and tuple(clause.before.get("object", ()))[-2:] == counted:
+        command = replace(command, quantity=Amount(1))  # "un terzo uovo" is no third of one
     relative = "by" in clause.values
     if degrees := clause.words("by" if relative else "temperature"):
         command = replace(command, temperature=read_temperature(degrees, difference=relative))

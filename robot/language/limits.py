@@ -4,6 +4,7 @@ from firmware_bridge.actions import Effect
 from robot.config import LimitsConfig
 from robot.italian import measures, things
 from robot.italian.amounts import Amount, has_lost_number
+from robot.italian.nouns import noun
 from robot.italian.verbs import says_switch_on
 from robot.language.commands import HEAT_ACTIONS, Command, Phrase, Reading
 from robot.language.understanding import Doubt
@@ -82,7 +83,7 @@ def _odd_duration(command: Command, limits: LimitsConfig) -> bool:
 
 
 def _implies_heat(command: Command) -> bool:
-    """No verb asked for heat, "accendi" did not say what, or "alza" named no heat.
+    """No verb asked for heat, "accendi" named nothing of the kitchen, or "alza" named no heat.
 
     "Falle cuocere" says enough.
     """
@@ -92,5 +93,6 @@ def _implies_heat(command: Command) -> bool:
     if effect is Effect.SWITCHES_ON and command.object:
         # With an oven for its object, the parser takes almost any verb for this: "apri il forno".
         cold = all(map(things.is_cold_appliance, objects))
-        return not cold and (command.object.implied or not says_switch_on(command.verb))
+        unknown = not all(noun(name).tags for name in objects)  # "i faretti" may be anyone's to switch
+        return not cold and (unknown or command.object.implied or not says_switch_on(command.verb))
     return effect in (Effect.SWITCHES_ON, Effect.COOKS) and not command.verb

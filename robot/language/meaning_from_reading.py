@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from robot.config import GateConfig
 from robot.italian.cries import find_cry, says_burning, without_cries
-from robot.italian.greetings import opens_with_refusal
+from robot.italian.greetings import THEN, opens_with_refusal
 from robot.italian.manners import is_now_and_then
 from robot.italian.nouns import has_words
 from robot.italian.particles import ARTICLES, PREPOSITIONS
 from robot.italian.words import join_words, split_words, without_marks
 from robot.language.commands import Control, Phrase
 from robot.language.meaning import (
+    Afterwards,
     Asked,
     Drop,
     Every,
@@ -46,6 +47,13 @@ def meaning_of(heard: Understanding, asked: Asked | None, reread: Reread, gate: 
     if any(part.reason == "too_long" for part in reading.left_out):
         return Meaning(unused=(Unused("too_long"),), cry="possible" if find_cry(words) else None, unsure=True)
     intents = list(_intents(heard, asked, words))
+    if (
+        intents
+        and isinstance(first := intents[0], Order)
+        and first.lowers_heat
+        and THEN.match(join_words(words))
+    ):
+        intents[0] = replace(first, when=first.when or Afterwards())
     if says_burning(words):
         harmless = [i for i in intents if isinstance(i, Order) and not i.command.row.hazard]
         intents = [Signal("burning"), *(harmless if heard.verdict == "act" else ())]

@@ -3,11 +3,11 @@
 So each of them meets the whole variety of the written corpus, and not only the grammar's sentences.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
+from robot.italian.greetings import THEN
 from robot.italian.words import is_mark, is_unfinished
 from robot.language.annotation import Clause
 from robot.language.clauses import SLOT_ORDER
@@ -21,7 +21,6 @@ from robot.training.rewriting import Dialogue, Line, read_line
 _LESS_HEAT = ("spegnere", "abbassare")
 _REPEATED = ("mescolare", "girare", "controllare", "aggiungere")
 _OPENERS = frozenset("e è ma no poi ora adesso allora ok sì dopo quindi intanto infine prima anzi".split())
-_THEN = re.compile(r"(?:e )?(poi|dopo|dopodiché|infine)\b(?! aver)")
 _QUESTIONS = ("?confirm", "?confirm", "?confirm", "?object", "?place", "?duration")
 # How many lines of each section of requests.txt fall among a thousand others.
 _INSERTED = {
@@ -50,7 +49,7 @@ def _is_plain_order(line: Line) -> bool:
 
 def _afterwards(line: Line) -> Line:
     """Less heat that opens with "poi" waits for what the arm is doing."""
-    first, opening = line.clauses[0], _THEN.match(line.text)
+    first, opening = line.clauses[0], THEN.match(line.text)
     if not (opening and first.head in _LESS_HEAT and _is_plain_order(line)):
         return line
     return replace(

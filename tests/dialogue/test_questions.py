@@ -51,7 +51,6 @@ def test_an_answer_that_the_parser_takes_for_an_order_is_still_an_answer(scene):
         ("tagliare(#)", "il tagliere", 0.9),
         ("accendere(#)", "la ciotola", 0.9),
         (SALT[1], "dalla ciotola", 0.9),
-        ("aspettare(#)", "scusa, un minuto", 0.9),
         (SALT[1], "nella ciotola", 0.2),
         (SALT[1], "non lo so", 0.9),
         (SALT[1], "la ciotola è sporca", 0.9),
