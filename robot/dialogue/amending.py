@@ -47,7 +47,9 @@ def correct(draft: Draft, reply: Reply, inventory: Inventory) -> Draft | None:
         heating = [i for i, command in enumerate(draft.commands) if command.action in HEAT_ACTIONS]
         changed = _set(draft, (heating or [len(draft.orders) - 1])[-1], "manner", Phrase((reply.manner,)))
         changed = replace(changed, unsure=not announced or len(heating or draft.orders) != 1)
-    elif reply.amount and not reply.things:
+    elif reply.amount and all(
+        len(draft.commands) == 1 and t in draft.commands[0].things() for t in reply.things
+    ):
         changed = _correct_amount(draft, reply.amount, announced)
     else:
         changed = _correct_thing(draft, reply, announced, inventory)

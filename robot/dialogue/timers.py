@@ -11,11 +11,16 @@ from robot.dialogue.situation import LastOrder, Situation
 from robot.italian.amounts import Amount
 from robot.italian.nouns import definite, has_words
 from robot.italian.speaking import listing, say_duration
+from robot.italian.things import is_appliance, is_food, is_vessel
+from robot.italian.words import split_words
 from robot.kitchen.agenda import MAX_WAIT_SECONDS
 from robot.kitchen.heaters import Change
 from robot.kitchen.planning import times_called
 from robot.kitchen.steps import Cue, Heat, Plan, Wait
 from robot.language.meaning import CancelTimer, MoreTime, Release, Timer
+
+_STEM_LETTERS = 4
+_AUXILIARY_STEMS = frozenset("sono sarà sara stan dive iniz comi bell bene molt tutt".split())
 
 
 def set_timer(now: Situation, timer: Timer) -> None:
@@ -170,10 +175,23 @@ def conditions_like(now: Situation, said: str) -> list[str]:
     return [c for c in conditions if has_words(c, said) or has_words(said, c)]
 
 
+def _tells(said: str, condition: str) -> bool:
+    """ "Sta bollendo" tells "l'acqua bolle", and "l'acqua è calda" and "il latte bolle" do not."""
+
+    def parts(text: str) -> tuple[set[str], set[str]]:
+        words = {word for word in split_words(text) if len(word) >= _STEM_LETTERS}
+        things = {word for word in words if is_food(word) or is_vessel(word) or is_appliance(word)}
+        return things, {word[:_STEM_LETTERS] for word in words - things} - _AUXILIARY_STEMS
+
+    (things, states), (held_things, held_states) = parts(said), parts(condition)
+    same_thing = not (things and held_things) or bool(things & held_things)
+    return has_words(condition, said) or (same_thing and bool(states & held_states))
+
+
 def release(now: Situation, word: Release) -> bool:
     """False if it is only talk, with nothing held."""
     conditions = list(dict.fromkeys(cue.condition for _, cue in held(now)))
-    fitting = conditions_like(now, word.condition) if word.condition else []
+    fitting = [condition for condition in conditions if _tells(word.condition, condition)]
     options = {f"quando {condition or 'me lo dici'}": condition for condition in fitting or conditions}
     if len(options) > 1:
         prompt = f"Intendi {listing(list(options)[:4], 'o')}?"

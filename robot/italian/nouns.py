@@ -128,6 +128,13 @@ def has_words(name: str, part: str) -> bool:
     return bool(wanted) and all(any(same_word(one, word) for word in words) for one in wanted)
 
 
+def qualifying_tail(name: str) -> str:
+    """The "a testa" of "pasta a testa". The lexicon knows that "a velo" is part of a name."""
+    tail = re.search(r"\b(a|per|come|solo) \w+", name)
+    known = (text for item in listed() for text in (item.text, *item.modifiers))
+    return name[tail.start() :] if tail and not any(tail[0] in text for text in known) else ""
+
+
 @cache
 def listed() -> tuple[Noun, ...]:
     """Those of nouns.txt, in its order and with its repeats."""

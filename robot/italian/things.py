@@ -71,6 +71,20 @@ def is_mixture(name: str) -> bool:
     return " " not in name and (_is(name, "whole", "concoction") or name == "pastella")
 
 
+def is_sauce(name: str) -> bool:
+    return _is(name, "mixture")
+
+
+def is_broth(name: str) -> bool:
+    """Water, stock or milk."""
+    return _is(name, "broth")
+
+
+def dissolves(name: str) -> bool:
+    """In a liquid and with no heat, unlike butter."""
+    return _is(name, "yeast", "powder", "spice")
+
+
 def is_property(name: str) -> bool:
     return _is(name, "property")
 

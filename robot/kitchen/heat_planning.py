@@ -7,7 +7,16 @@ import firmware_bridge as bridge
 from firmware_bridge import Action
 from firmware_bridge.actions import Effect
 from robot.italian.manners import heat_level
-from robot.italian.things import gives_heat, heat_source, is_appliance, is_food, is_mixture, is_pan
+from robot.italian.things import (
+    gives_heat,
+    heat_source,
+    is_appliance,
+    is_broth,
+    is_food,
+    is_mixture,
+    is_pan,
+    is_sauce,
+)
 from robot.italian.verbs import oven_in_verb
 from robot.kitchen.contents import Contents, is_called
 from robot.kitchen.heat_control import OFF
@@ -176,6 +185,9 @@ class HeatPlanner:
         lit = [heater for heater in stove.heaters if heater in self.lit]
         lit_burners = [heater for heater in lit if not heater.is_oven]
         burners = (lit_burners if waits and lit_burners else stove.burners) if off else lit_burners[:1]
+        pointed = command.verb.endswith(("lo", "la", "li", "le")) or command.place or command.temperature
+        if lit_burners and command.object and command.object.implied and not (pointed or waits):
+            names = ["fuoco"]  # A bare "spegni" or "alza" is about the hob, whatever was named last.
         loads = [name for name in names if not (heat_source(name) or stove.named(name))]
         found = [heater for name in loads if name != "tutto" and (heater := stove.under(name, self.contents))]
         narrowed = bool(found and command.place)  # "il fuoco sotto la padella"
@@ -193,6 +205,9 @@ class HeatPlanner:
         if not found and loads:
             pans = any(map(self.contents.inventory.is_vessel, loads))
             unknown = [burner for burner in lit_burners if not (pans and self._has_a_pan(burner))]
+            if not pans and all(map(is_sauce, loads)):  # "Il sugo" was never put in, but is not the water.
+                held = {burner: stove.holds(burner, self.contents) for burner in unknown}
+                unknown = [burner for burner in unknown if not any(map(is_broth, held[burner]))]
             found = (unknown or lit_burners or lit)[: None if off else 1]
         if self.lit.isdisjoint(found) and not (command.object and not command.object.implied):
             found += burners if lit_burners else lit[: None if off else 1]

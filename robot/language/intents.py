@@ -6,8 +6,11 @@ from itertools import groupby
 from typing import Any, cast
 
 from firmware_bridge.actions import Effect
-from robot.italian.amounts import AMOUNT_READERS, read_duration, read_temperature
+from robot.italian.amounts import AMOUNT_READERS, Amount, read_duration, read_temperature
+from robot.italian.manners import is_manner
+from robot.italian.nouns import qualifying_tail
 from robot.italian.particles import ARTICLES, DEMONSTRATIVES, PREPOSITIONS, forms
+from robot.italian.things import dissolves, is_broth
 from robot.italian.verbs import lemma_of
 from robot.italian.words import join_words, without_marks
 from robot.language.clauses import TIMINGS, Pointed
@@ -61,6 +64,13 @@ def reading_of(clauses: Sequence[Pointed]) -> Reading:
             )
         elif not postponed:
             intents.append(_order(clause))
+            dosed = (
+                clause.name("object")
+                if "quantity" in clause.values and not clause.implied & {"object"}
+                else ""
+            )
+            if (tail := qualifying_tail(dosed)) and not is_manner(tail.partition(" ")[2]):
+                left_out.append(LeftOut("unread", tail))
     heads = {clause.head for clause in clauses}
     if heads & {"other", "cry"}:  # Of what is said to someone else, only less heat counts.
         intents = [i for i in intents if isinstance(i, Order) and (i.lowers_heat or "other" not in heads)]
@@ -90,6 +100,16 @@ def _order(clause: Pointed) -> Order:
     counted = tuple(clause.words("quantity"))
     if counted in _ORDINALS and tuple(clause.before.get("object", ()))[-2:] == counted:
         command = replace(command, quantity=Amount(1))  # "un terzo uovo" is no third of one
+    melts = command.action == "cuocere" and command.lemma == "sciogliere"
+    if (
+        melts
+        and command.object
+        and command.place
+        and dissolves(clause.name("object"))
+        and is_broth(clause.name("place"))
+        and not command.manner
+    ):
+        command = replace(command, action="mescolare")  # Both are "sciogliere", and this one lights nothing.
     relative = "by" in clause.values
     if degrees := clause.words("by" if relative else "temperature"):
         command = replace(command, temperature=read_temperature(degrees, difference=relative))

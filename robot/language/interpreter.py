@@ -74,7 +74,7 @@ class Interpreter:
         meaning = meaning_of(heard, asked, reread, self._config.gate)
         replies = [i for i in heard.reading.intents if isinstance(i, Reply) and (i.hedged or not i.corrects)]
         if asked and replies and (order := self._judge(transcript, history)).accepted.commands:
-            # "E un pizzico di pepe" may as well be a new order. The conversation sees whether the answer fits.
+            # "E un pizzico di pepe" may as well be a new order. The conversation tries the answer first.
             other = meaning_of(order, None, reread, self._config.gate)
             heard, meaning = order, replace(other, intents=(*filter(None, [meaning.reply]), *other.intents))
         return replace(heard, meaning=meaning)

@@ -110,8 +110,9 @@ def _intents(heard: Understanding, asked: Asked | None, words: Sequence[str]) ->
 def _fitting_option(options: Sequence[str], words: Sequence[str]) -> list[str]:
     """The network tells that an option was chosen, but hardly which: its own words or its rank must."""
     said = [word for word in without_marks(words) if word not in ARTICLES | PREPOSITIONS]
+    has_article = not ARTICLES.isdisjoint(words)  # "la prima", and not "ma prima"
     scores = [
-        sum(has_words(option, word) or word[:-1] == rank for word in said)
+        sum(has_words(option, word) or (word[:-1] == rank and has_article) for word in said)
         for option, rank in zip(options, _RANKS, strict=False)
     ]
     best = [option for option, score in zip(options, scores, strict=False) if score == max(scores) > 0]

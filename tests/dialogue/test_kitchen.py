@@ -50,7 +50,7 @@ def test_names_reach_the_arm_as_listed_with_their_numbers(listed):
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("quella piccola",), 21),
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("la prima",), 20),
         ("latte di cocco", "Intendi il latte?", ("sì", "sì"), 3),
-        ("pesca", "Intendi il pesce?", ("no, le zucchine",), 2),
+        ("pesca", "Intendi il pesce?", ("le zucchine",), 2),
         ("farina 0", "Intendi la farina 00?", ("sì", "sì"), 7),
         ("tofu", "Non conosco il tofu. Che cosa intendi?", ("il grana",), 4),
     ],
@@ -166,9 +166,9 @@ def test_a_short_name_is_never_taken_for_another(stage):
     assert (scene.say("prendi il miele", "prendere(miele)"), scene.settle()) == ("Intendi le mele?", [])
 
 
-def test_a_choice_that_sounds_like_talk_is_read_back(listed):
+def test_a_choice_that_sounds_like_talk_chooses_nothing(listed):
     listed.say("prendi", "prendere(ciotola)")
-    assert (listed.say("ma prima"), listed.settle()) == ("Prendo la ciotola grande?", [])
+    assert (listed.say("ma prima"), listed.settle(), listed.state) == ("", [], "asking")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from robot.italian.verbs import CONTAINED
-from robot.italian.words import is_mark, join_words, split_words
+from robot.italian.words import is_mark, split_words
 from robot.language.commands import ACTIONS, MIXTURE, Phrase
 from robot.language.history import holding, lay_out, remember
 from robot.language.meaning import Asked
