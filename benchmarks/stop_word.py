@@ -1,135 +1,195 @@
-"""How surely and how soon "fermo" stops the arm, and how seldom anything else does.
+"""How surely and how soon a cry stops a moving arm, and how seldom anything else does.
 
-    python -m benchmarks.stop_word --stops DIR --orders DIR --noise DIR [--timed 4]
+    python -m benchmarks.stop_word DIR... [--noise DIR] [--minutes 60] [--tail 0.1]
 
---stops   benchmarks/sets/stops.txt, spoken as dialogues (see dialogues.py)
---orders  other spoken dialogues
---noise   recordings of a kitchen with no speech, which are played for an hour
---timed   how many of the dialogues to play in real time into the sketch in simavr, with the recogniser busy
+DIR      spoken dialogues (see recordings.py). Only a text with a cry should stop the arm
+--noise  recordings of a kitchen with no speech
+--tail   seconds of silence that each utterance has after its last word: 0.1 in real recordings
+
+The audio goes through the threads of `run` into the simulated arm, which is set stirring before each
+utterance. It is read as fast as it is dealt with. A delay is the audio's time plus the processor time that
+one core would still need, so other work on the machine does not count.
 """
 
 import argparse
-import re
-import tempfile
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dialogues import Spoken, all_spoken, read_index
+from benchmarks.dialogues import Spoken, read_index
 from benchmarks.placing import bed
-from firmware_bridge import Action, Command, Thing
-from firmware_bridge.testing.build import build_simavr_board, build_sketch
-from firmware_bridge.testing.simavr import MOTOR_PIN, SimavrArm
-from robot.app.loop import Loop, Stages
-from robot.asr.stop_word import StopSpotter
+from firmware_bridge import SimulatedArm
+from firmware_bridge.testing.waiting import wait_until
+from robot.app.exchanges import Exchange
+from robot.app.hearing import Hearing
+from robot.app.listener import Heard
+from robot.app.live import LiveAssistant
+from robot.asr.engine import Recogniser
 from robot.asr.store import open_recogniser
-from robot.audio.files import read_clip, read_clips, read_frames
-from robot.audio.frames import FRAME_SECONDS, RATE, Converter, Frame, to_int16
-from robot.audio.segmenter import Segmenter
+from robot.audio.files import read_clips, read_frames
+from robot.audio.frames import FRAME_SECONDS, RATE, Converter, Frame
 from robot.config import load_config
+from robot.events import Event
+from robot.italian.cries import find_cry
+from robot.italian.words import split_words
 from robot.language.interpreter import Interpreter
+from robot.language.meaning_notation import read_meaning
+from robot.language.transcript import Transcript
 from robot.voice.voice import SilentVoice
 
-STOP_WORD = re.compile(r"\b(fermo|fermati|stop)\b|^ferma", re.IGNORECASE)
+_LEAD_SECONDS = 1.0  # from the order to stir to the utterance
+_SOON_SECONDS = 0.4
 
 
-def spotted_at(frames: Iterable[Frame]) -> list[float]:
-    segmenter, spotter = Segmenter(load_config().segmenter), StopSpotter()
-    return [f.time_s + FRAME_SECONDS for f in frames for event in segmenter.push(f) if spotter.hear(event)]
+@dataclass
+class Trial:
+    spoken: Spoken
+    cut: bool = False  # the segmenter opened an utterance on it
+    delay_s: float | None = None  # from its end to the stop
 
 
-def delay_s(spoken: Spoken, times_s: Iterable[float]) -> float | None:
-    return next((at - spoken.end_s for at in times_s if spoken.start_s < at < spoken.end_s + 2), None)
+class Kitchen:
+    """One run of the assistant, to which recordings are played one after the other."""
+
+    def __init__(self, assistant: LiveAssistant, hearing: Hearing, exchanges: list[Exchange]) -> None:
+        self.assistant, self.hearing, self.exchanges = assistant, hearing, exchanges
+        self._now_s = 0.0
+
+    def stir(self) -> None:
+        self._mean("cry=certain")
+        wait_until(lambda: not self.assistant.moving, "the arm to stop")
+        self._mean("mescolare(ciotola, 10 minuti)")
+        if self.assistant.inbox.call(lambda: self.assistant.state == "asking"):  # after half a sentence
+            self._mean("signal(yes)")
+        wait_until(lambda: self.assistant.moving, "the arm to stir")
+
+    def _mean(self, meaning: str) -> None:
+        at_s = self._now_s
+        self.assistant.hear(Heard(Transcript.typed(meaning), at_s, at_s, meaning=read_meaning(meaning)))
+
+    def play(self, frames: Iterable[Frame]) -> Iterator[tuple[float, float, bool]]:
+        """After each frame: its end, when one core would have been done with it, and whether it stopped."""
+        origin_s, done_s = self._now_s, 0.0
+        for frame in frames:
+            was_stopped, began_s, end_s = (
+                self._is_stopped(),
+                time.process_time(),
+                frame.time_s + FRAME_SECONDS,
+            )
+            self._now_s = origin_s + end_s
+            self.hearing.hear(replace(frame, time_s=origin_s + frame.time_s), catch_up=lambda: None)
+            stopped = self._is_stopped() and not was_stopped
+            done_s = max(done_s, end_s) + time.process_time() - began_s
+            yield end_s, done_s, stopped
+
+    def _is_stopped(self) -> bool:
+        return self.assistant.inbox.call(lambda: self.assistant.state == "stopped")
 
 
-def summary(delays: list[float | None]) -> str:
-    heard = [1000 * delay for delay in delays if delay is not None]
-    median, p95 = np.percentile(heard or [np.nan], (50, 95))
-    return f"{len(heard)} of {len(delays)} heard; median {median:.0f} ms, p95 {p95:.0f} ms"
+@cache
+def _interpreter() -> Interpreter:
+    return Interpreter(load_config())
 
 
-def fast_path(folder: Path) -> None:
-    stops, false, others = defaultdict(list), [], 0
-    for recording, dialogue in read_index(folder).items():
-        times_s = spotted_at(read_frames(recording))
-        for spoken in dialogue:
-            if word := STOP_WORD.search(spoken.text):
-                stops[word[0].lower()].append(delay_s(spoken, times_s))
-            else:
-                others += 1
-                false += [spoken.text] if delay_s(spoken, times_s) is not None else []
-    print(f"{folder.name}: stopped on {len(false)} of {others} other utterances {false}")
-    for said, delays in stops.items():
-        print(f"{folder.name}, fast path alone, in audio time, '{said}': {summary(delays)}", flush=True)
+@contextmanager
+def open_kitchen(recogniser: Recogniser) -> Iterator[Kitchen]:
+    config, exchanges = load_config(), list[Exchange]()
+    connected = threading.Event()
+
+    def note(event: Event) -> None:
+        if event.details.get("status") == "up":
+            connected.set()
+
+    with SimulatedArm() as arm:
+        assistant = LiveAssistant(config, _interpreter(), SilentVoice(), arm.port, note, print, True)
+        hearing = Hearing(config.segmenter, recogniser, assistant, lambda _: None, exchanges.append)
+        assistant.open()
+        assistant.start()
+        threading.Thread(target=hearing.transcriber.work, daemon=True).start()
+        try:
+            wait_until(connected.is_set, "the conversation to hear of the arm")
+            yield Kitchen(assistant, hearing, exchanges)
+        finally:
+            hearing.close()
+            assistant.close()
 
 
-def clatter(folder: Path) -> None:
+def trials(
+    recogniser: Recogniser, recording: Path, dialogue: list[Spoken], tail_seconds: float
+) -> list[Trial]:
+    """Each dialogue has a kitchen of its own, since its orders fill the agenda."""
+    with open_kitchen(recogniser) as kitchen:
+        waiting, begun = list(dialogue), list[Trial]()
+        for end_s, done_s, stopped in kitchen.play(read_frames(recording)):
+            for trial in begun[-1:]:
+                spoken = trial.spoken
+                trial.cut |= (
+                    kitchen.hearing.segmenter.in_utterance
+                    and spoken.start_s < end_s < spoken.end_s + _SOON_SECONDS
+                )
+                if stopped and trial.delay_s is None and end_s > spoken.start_s:
+                    trial.delay_s = done_s - spoken.end_s + tail_seconds
+            if waiting and end_s > waiting[0].start_s - _LEAD_SECONDS:
+                begun.append(Trial(waiting.pop(0)))
+                kitchen.stir()
+    return begun
+
+
+def report(name: str, results: Iterable[Trial]) -> None:
+    cries, others = defaultdict(list), []
+    for trial in results:
+        text = trial.spoken.text
+        (cries[text] if find_cry(split_words(text)) else others).append(trial)
+    for text, group in cries.items():
+        delays = [trial.delay_s for trial in group if trial.delay_s is not None]
+        print(
+            f"{name}, '{text}': {len(delays)} of {len(group)} stop it, "
+            f"{sum(delay <= _SOON_SECONDS for delay in delays)} within {1000 * _SOON_SECONDS:.0f} ms, "
+            f"median {1000 * np.median(delays or [np.nan]):.0f} ms; "
+            f"the segmenter lost {sum(not trial.cut for trial in group)}"
+        )
+    needless = [trial.spoken.text for trial in others if trial.delay_s is not None]
+    print(
+        f"{name}: needless stops on {len(needless)} of {len(others)} other utterances {needless}", flush=True
+    )
+
+
+def clatter(kitchen: Kitchen, folder: Path, minutes: int) -> None:
     """Each recording at several levels and speeds, so that the hour is not one loop."""
-    noises, rng, false = read_clips(folder), np.random.default_rng(0), 0
-    for minute in range(60):
+    noises, rng, stops, before = read_clips(folder), np.random.default_rng(0), 0, len(kitchen.exchanges)
+    for minute in range(minutes):
         rate = int(RATE * rng.uniform(0.85, 1.15))
         sound = bed(noises[minute % len(noises)], 60 * rate, rng.uniform(0, 20))
-        false += len(spotted_at(Converter(rate).push(sound[:, None], last=True)))
-    print(f"an hour of kitchen noise: {false} false stops", flush=True)
-
-
-def to_the_pin(recording: Path, dialogue: list[Spoken], arm: SimavrArm, stages: Stages) -> list[float | None]:
-    loop = Loop(load_config(), stages, lambda event: None, attentive=False)
-    stops = [spoken for spoken in dialogue if "fermo" in spoken.text.lower()]
-    began = [0.0]
-
-    def frames() -> Iterator[Frame]:
-        began[0], due = time.monotonic(), [spoken.start_s - 1 for spoken in stops]
-        for frame in read_frames(recording, realtime=True):
-            if due and frame.time_s > due[0]:
-                del due[0]
-                loop.link.stop()
-                loop.link.submit([Command(Action.MESCOLARE, (Thing("ciotola"),), duration_seconds=6)])
-            yield frame
-
-    loop.run(frames(), live=True)
-    drops_s = [edge.time - began[0] for edge in arm.edges(MOTOR_PIN, began[0]) if not edge.high]
-    return [delay_s(spoken, drops_s) for spoken in stops]
-
-
-def timed(folder: Path, count: int) -> None:
-    config = load_config()
-    recogniser, rival, interpreter = open_recogniser(config), open_recogniser(config), Interpreter(config)
-    samples, done = to_int16(read_clip(all_spoken(folder)[0].clip)), threading.Event()
-
-    def keep_busy() -> None:
-        while not done.is_set():
-            rival.transcribe(samples)
-
-    threading.Thread(target=keep_busy).start()
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        SimavrArm(build_simavr_board(Path(scratch)), build_sketch(Path(scratch))) as arm,
-    ):
-        stages = Stages(recogniser, interpreter, SilentVoice(), arm.port)
-        delays = [
-            d for pair in list(read_index(folder).items())[:count] for d in to_the_pin(*pair, arm, stages)
-        ]
-    done.set()
-    print(f"end of the word to the motor's pin, while recognising without a break: {summary(delays)}")
+        kitchen.stir()
+        for _, _, stopped in kitchen.play(Converter(rate).push(sound[:, None], last=True)):
+            stops += stopped
+            if not (kitchen.assistant.moving or kitchen.hearing.segmenter.in_utterance):
+                kitchen.stir()
+    sounds = len(kitchen.exchanges) - before
+    print(f"{minutes} minutes of kitchen noise: {stops} needless stops; {sounds} sounds were recognised")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("--stops", "--orders", "--noise"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--timed", type=int, default=0)
+    parser.add_argument("folders", type=Path, nargs="*", metavar="DIR")
+    parser.add_argument("--noise", type=Path)
+    parser.add_argument("--minutes", type=int, default=60)
+    parser.add_argument("--tail", type=float, default=0.0)
     args = parser.parse_args()
-    for folder in filter(None, (args.stops, args.orders)):
-        fast_path(folder)
+    recogniser = open_recogniser(load_config())
+    for folder in args.folders:
+        dialogues = read_index(folder).items()
+        report(str(folder), (t for pair in dialogues for t in trials(recogniser, *pair, args.tail)))
     if args.noise:
-        clatter(args.noise)
-    if args.timed:
-        timed(args.stops, args.timed)
+        with open_kitchen(recogniser) as kitchen:
+            clatter(kitchen, args.noise, args.minutes)
 
 
 if __name__ == "__main__":

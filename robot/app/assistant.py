@@ -54,6 +54,10 @@ class Assistant:
     def now_s(self) -> float:
         return self._world.clock() + self.skipped_s
 
+    def has_sounded_since(self, time_s: float) -> bool:
+        """From any thread."""
+        return self._echo.has_sounded_since(time_s)
+
     def take(self, item: Input) -> None:
         effects = self.conversation.handle(item, self.now_s)
         self._drive_the_arm(effects)
@@ -73,8 +77,9 @@ class Assistant:
             heard.flaw,
             overlap,
             self._echo.last_audible(heard.end_s),
+            heard.outcry if self.conversation.moving else None,
         )
-        if not (speech.text or speech.called):
+        if not (speech.text or speech.called or speech.outcry):
             events = self._tell([Report("ignored", {"reason": "own voice"})] if overlap else [])
             return Response(None, events, (), clock() - began_s, clock(), False)
         self._quiet_until_s, decided_s = heard.settled_s, clock()

@@ -1,5 +1,6 @@
 """From the microphone to a transcript: one thread cuts the audio and spots a stop, and one recognises."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 
@@ -7,6 +8,7 @@ from robot.app.exchanges import Exchange
 from robot.app.listener import Heard
 from robot.app.live import LiveAssistant
 from robot.asr.engine import Recogniser
+from robot.asr.outcry import Outcries, credible, may_hold_a_cry
 from robot.asr.stop_word import StopSpotter
 from robot.asr.transcriber import Recognised, Transcriber
 from robot.audio.frames import FRAME_SECONDS, Frame
@@ -32,13 +34,14 @@ class Hearing:
         self._recogniser, self._assistant = recogniser, assistant
         self._emit, self._on_exchange, self._clock = emit, on_exchange, assistant.clock
         self.segmenter = Segmenter(config)
-        self._spotter = StopSpotter()
+        self._spotter, self._outcries = StopSpotter(), Outcries()
         self.transcriber = Transcriber(
-            recogniser, config, self._recognised, lambda: assistant.inbox.post(Continued())
+            recogniser, config, self._recognised, lambda: assistant.inbox.post(Continued()), self._paused
         )
         self.listening_since: float | None = None
         self._frame_at = time.monotonic()
         self._overruns = 0
+        self._stopped_s = -math.inf  # the start of the last utterance that it stopped on
         self._closed = False
 
     @property
@@ -55,20 +58,7 @@ class Hearing:
             if self._closed:
                 return
             if isinstance(sound, Frame):
-                self._clock.reached(sound.time_s + FRAME_SECONDS)
-                if sound.lost_seconds and self.has_audio:  # A longer loss has been reported as such.
-                    self._overruns += 1
-                    self._emit(Event("overrun", self._clock(), {"count": self._overruns}))
-                self._frame_at = self.listening_since = time.monotonic()
-                for event in self.segmenter.push(sound):
-                    if catch_up and isinstance(event, Lull):  # Nobody is waiting for a head start.
-                        continue
-                    self._speech(event)
-                    if catch_up and not isinstance(event, Audio):
-                        self.listening_since = None
-                        self.transcriber.wait_idle()
-                        catch_up()
-                self.listening_since = None
+                self.hear(sound, catch_up)
             else:
                 for event in self.segmenter.flush(gap=True):
                     self._speech(event)
@@ -76,6 +66,23 @@ class Hearing:
         for event in self.segmenter.flush():
             self._speech(event)
         self.transcriber.wait_idle()
+
+    def hear(self, frame: Frame, catch_up: Callable[[], None] | None) -> None:
+        self._clock.reached(frame.time_s + FRAME_SECONDS)
+        if frame.lost_seconds and self.has_audio:  # A longer loss has been reported as such.
+            self._overruns += 1
+            self._emit(Event("overrun", self._clock(), {"count": self._overruns}))
+        self._frame_at = self.listening_since = time.monotonic()
+        self.segmenter.wary = self._assistant.moving
+        for event in self.segmenter.push(frame):
+            if catch_up and isinstance(event, Lull):  # Nobody is waiting for a head start.
+                continue
+            self._speech(event)
+            if catch_up and not isinstance(event, Audio):
+                self.listening_since = None
+                self.transcriber.wait_idle()
+                catch_up()
+        self.listening_since = None
 
     def _in_bursts(self, sounds: Iterable[Sound]) -> Iterator[Sound]:
         """While nobody speaks, lets a few frames gather: waking for each one costs more than hearing it."""
@@ -91,9 +98,22 @@ class Hearing:
             asked_at = time.monotonic()
 
     def _speech(self, event: SpeechEvent) -> None:
-        if self._spotter.hear(event):
-            self._assistant.stop(self.segmenter.speech_start_s)
+        assistant, start_s = self._assistant, self.segmenter.speech_start_s
+        # A short word is to be expected after a question, and may be its own while it speaks.
+        wary = assistant.moving and assistant.state != "asking" and not assistant.has_sounded_since(start_s)
+        if self._spotter.hear(event, wary):
+            self._stop(start_s)
         self.transcriber.put(event)
+
+    def _paused(self, result: Recognised) -> None:
+        start_s = result.utterance.start_s
+        cries = result.transcript and may_hold_a_cry(credible(result.transcript, result.utterance))
+        if cries and self._assistant.moving and self._stopped_s < start_s:
+            self._stop(start_s)
+
+    def _stop(self, start_s: float) -> None:
+        self._stopped_s = start_s
+        self._assistant.stop(start_s)
 
     def _recognised(self, result: Recognised) -> None:
         utterance = result.utterance
@@ -103,8 +123,10 @@ class Hearing:
             flaw: Flaw | None = (
                 "too long" if utterance.capped else "damaged" if utterance.gap or result.late else None
             )
+            transcript, start_s = credible(result.transcript, utterance), utterance.start_s
+            outcry = None if self._assistant.has_sounded_since(start_s) else self._outcries.judge(utterance)
             response = self._assistant.hear(
-                Heard(result.transcript, utterance.start_s, utterance.end_s, flaw, result.settled_s)
+                Heard(transcript, start_s, utterance.end_s, flaw, result.settled_s, outcry=outcry)
             )
             self._on_exchange(Exchange(**vars(response), recognised=result))
         self._recogniser.expect(self._assistant.expected_words())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from robot.asr.outcry import Outcry
 from robot.dialogue import Conversation
 from robot.dialogue.inputs import Flaw
 from robot.italian.cries import find_cry
@@ -24,6 +25,7 @@ class Heard:
     settled_s: float = 0.0  # Until then the cook may go on, so the assistant makes no sound.
     typed: bool = False
     meaning: Meaning | None = None  # given in notation, in place of the parser's
+    outcry: Outcry | None = None
 
 
 def understand(

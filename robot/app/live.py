@@ -62,6 +62,7 @@ class _Published:
     """What other threads may read of the conversation."""
 
     state: State
+    moving: bool
     board: Board
     kept: Kept
     expected_words: list[str]
@@ -110,6 +111,13 @@ class LiveAssistant:
     @property
     def state(self) -> State:
         return self._published.state
+
+    @property
+    def moving(self) -> bool:
+        return self._published.moving
+
+    def has_sounded_since(self, time_s: float) -> bool:
+        return self._assistant.has_sounded_since(time_s)
 
     def board(self) -> Board:
         return self._published.board
@@ -190,6 +198,10 @@ class LiveAssistant:
         conversation, now_s = self._assistant.conversation, self._assistant.now_s
         board = conversation.board(now_s)
         self._published = _Published(
-            conversation.state, board, conversation.to_keep(), conversation.expected_words()
+            conversation.state,
+            conversation.moving,
+            board,
+            conversation.to_keep(),
+            conversation.expected_words(),
         )
         return min(conversation.due_s - now_s, _COUNTDOWN_SECONDS if board.times or board.plans else math.inf)

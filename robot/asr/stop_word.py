@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from robot.asr import mel
 from robot.audio.frames import RATE, to_float32
-from robot.audio.segmenter import Audio, End, Pause, SpeechEvent
+from robot.audio.segmenter import Audio, End, Pause, SpeechEvent, Utterance
 from robot.paths import SHIPPED_MODELS
 from robot.store.sessions import open_session
 
@@ -15,6 +15,9 @@ _STRIDE_SAMPLES = RATE * 160 // 1000
 _AT_PAUSE_LOG_ODDS = 0.5
 # Mid-speech it is asked several times a second, and a word may yet turn into another.
 _MID_SPEECH_LOG_ODDS = 5.0
+# It was trained on synthetic voices and is far less sure of real ones, yet ranks them above other words.
+_WARY_LOG_ODDS, _WARY_SECONDS = -4.0, 0.7
+_VOICE_CHANCE = 0.8  # A wary segmenter lets through clatter that it has never been trained on.
 _SPEECH_RMS = 0.08
 _BANDS = 80
 _RANGE_DECADES = 8
@@ -33,6 +36,12 @@ def spectrogram(samples: NDArray[np.float32], frame_count: int = WINDOW_FRAMES) 
     return np.asarray((np.maximum(decades, decades.max() - _RANGE_DECADES) + 4) / 4)
 
 
+def _needed_at_pause(heard: Utterance, wary: bool) -> float:
+    if (wary or not heard.has_vowel) and heard.voice_chance < _VOICE_CHANCE:
+        return _MID_SPEECH_LOG_ODDS
+    return _WARY_LOG_ODDS if wary and heard.end_s - heard.start_s <= _WARY_SECONDS else _AT_PAUSE_LOG_ODDS
+
+
 class StopSpotter:
     """Follows the segmenter's events."""
 
@@ -42,8 +51,11 @@ class StopSpotter:
         self._unchecked = 0
         self._spotted = False
 
-    def hear(self, event: SpeechEvent) -> bool:
-        """Whether a stop word has just been said. True once an utterance at most."""
+    def hear(self, event: SpeechEvent, wary: bool = False) -> bool:
+        """Whether a stop word has just been said. True once an utterance at most.
+
+        If `wary`, a faint likeness is enough in a single short word.
+        """
         if isinstance(event, End):
             self._recent, self._unchecked, self._spotted = self._recent[:0], 0, False
             return False
@@ -54,7 +66,7 @@ class StopSpotter:
             self._unchecked += len(event.samples)
             self._spotted = self._unchecked >= _STRIDE_SAMPLES and self._log_odds() > _MID_SPEECH_LOG_ODDS
         elif isinstance(event, Pause):
-            self._spotted = self._log_odds() > _AT_PAUSE_LOG_ODDS
+            self._spotted = self._log_odds() > _needed_at_pause(event.utterance, wary)
         return self._spotted
 
     def _log_odds(self) -> float:

@@ -51,8 +51,13 @@ class Transcriber:
         config: SegmenterConfig,
         on_recognised: Callable[[Recognised], None],
         on_resumed: Callable[[], None],
+        on_pause: Callable[[Recognised], None] = lambda _: None,
     ) -> None:
-        """`on_resumed` takes back the last result. The whole utterance follows."""
+        """`on_resumed` takes back the last result. The whole utterance follows.
+
+        `on_pause` sees the words so far at each pause, before anything is handed over.
+        """
+        self._on_pause = on_pause
         self._recogniser, self._on_recognised, self._on_resumed = recogniser, on_recognised, on_resumed
         self._max_samples = config.max_seconds * RATE
         self._kitchen = shipped_kitchen_model()
@@ -104,6 +109,8 @@ class Transcriber:
             case Pause(utterance):
                 if all(isinstance(other, Lull) for other in later):
                     self._at_pause = self._recognise(self._whole(utterance), self._speech_resumed)
+                    if self._at_pause:
+                        self._on_pause(self._at_pause)
             case Lull(utterance, settled_s):
                 if not later and self._at_pause and self._sounds_complete(self._at_pause.text):
                     self._handed_over = True
@@ -150,7 +157,12 @@ class Transcriber:
         samples = np.concatenate([first.samples, rest.samples])
         capped = rest.capped or len(samples) > self._max_samples
         return replace(
-            first, samples=samples[-round(self._max_samples) :], end_s=rest.end_s, gap=rest.gap, capped=capped
+            rest,
+            samples=samples[-round(self._max_samples) :],
+            first_sample_s=first.first_sample_s,
+            start_s=first.start_s,
+            capped=capped,
+            has_vowel=first.has_vowel or rest.has_vowel,
         )
 
     def _speech_resumed(self) -> bool:

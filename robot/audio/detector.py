@@ -80,7 +80,9 @@ class SecondOpinion:
     """Silero VAD, which takes chunks of 32 ms."""
 
     # Its memory is renewed between utterances, so that hours of noise cannot dull it.
-    _RENEW_AFTER_CHUNKS, _QUIET = 300, 0.02
+    _RENEWAL = 300, 0.02  # after so many chunks under this chance
+    # Half a minute dulls it to a single short word. A fresh memory hears those, and more clatter too.
+    _WARY_RENEWAL = 30, 0.1
 
     def __init__(self) -> None:
         self._model = copy.copy(_silero())  # Shares the loaded network, and not the memory.
@@ -88,13 +90,14 @@ class SecondOpinion:
         self._chance = 0.0
         self._quiet_chunks = 0
 
-    def hear(self, samples: NDArray[np.int16]) -> float:
+    def hear(self, samples: NDArray[np.int16], wary: bool = False) -> float:
+        chunks, quiet = self._WARY_RENEWAL if wary else self._RENEWAL
         self._waiting += samples.tobytes()
         size = self._model.chunk_bytes()
         if len(self._waiting) >= size:
             self._chance, self._waiting = float(self._model(self._waiting[:size])), self._waiting[size:]
-            self._quiet_chunks = self._quiet_chunks + 1 if self._chance < self._QUIET else 0
-            if self._quiet_chunks == self._RENEW_AFTER_CHUNKS:
+            self._quiet_chunks = self._quiet_chunks + 1 if self._chance < quiet else 0
+            if self._quiet_chunks >= chunks:
                 self._model.reset()
                 self._quiet_chunks = 0
         return self._chance
@@ -111,7 +114,7 @@ class Detector:
         self._recent_db: deque[float] = deque([SILENCE_DBFS], maxlen=_STEADY_FRAMES)
         self._recent_rms = 0.0
 
-    def hear(self, samples: NDArray[np.int16]) -> Cues:
+    def hear(self, samples: NDArray[np.int16], wary: bool = False) -> Cues:
         sound = samples - samples.mean()
         rms = math.sqrt(sound @ sound / len(sound))
         window = np.concatenate([self._previous, sound]) * _WINDOW
@@ -130,7 +133,7 @@ class Detector:
             snr_db=_decibels((band / band_floor).sum() / len(band)),
             voicing=voicing if np.std(self._recent_db) > _STEADY_DB else 0.0,
             vad=self._ask_vad(sound, rms),
-            speech_chance=self._second_opinion.hear(samples),
+            speech_chance=self._second_opinion.hear(samples, wary),
         )
 
     def _voicing(self, power: Spectrum, floor: Spectrum) -> float:

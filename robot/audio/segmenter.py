@@ -30,6 +30,8 @@ _FAINT_START_FRAMES = 35  # How far before the first clear vowel fainter ones ar
 # A rise just as the silence runs out may be the next word, whose voicing needs a moment to show.
 _GRACE_FRAMES = 10
 _RISE_FRAMES, _FRESH_FRAMES = 12, 3
+# A barked "stop" has too short a vowel to be clear, so when wary the second opinion may start an utterance.
+_WARY_CHANCE, _WARY_FRAMES, _WARY_RANGE_DB = 0.3, 20, 10
 _VOWEL_RISE_DB, _HISS_RISE_DB, _HISS_RANGE_DB = 10, 5, 30
 
 
@@ -41,6 +43,9 @@ class Utterance:
     end_s: float
     gap: bool  # Audio was lost in or around it, so words may be missing.
     capped: bool  # It is a piece of something longer than the limit.
+    has_vowel: bool = True  # A clear one. Only a wary segmenter gives an utterance without.
+    voice_chance: float = 1.0  # The second opinion's highest.
+    peak_db: float = 0.0  # In the voice band, on a scale of its own.
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +101,7 @@ class Segmenter:
     def __init__(self, config: SegmenterConfig) -> None:
         self.level_dbfs = SILENCE_DBFS  # Of the last frame.
         self.speech_start_s = 0.0  # Of the latest utterance.
+        self.wary = False  # A cry must not be missed, even if more noise gets through.
         self._margin_db = config.margin_db
         self._pre_roll = _frames(config.pre_roll_seconds)
         self._pause = _frames(config.pause_seconds)
@@ -115,12 +121,12 @@ class Segmenter:
         return self._open is not None
 
     def push(self, frame: Frame) -> list[SpeechEvent]:
-        cues = self._detector.hear(frame.samples)
+        cues = self._detector.hear(frame.samples, self.wary)
         self.level_dbfs = cues.level_dbfs
         self._frames.append(frame)
         self._cues.append(cues)
         if self._open is None:
-            self._open = self._look_for_start(cues)
+            self._open = self._look_for_start(cues) or self._look_for_cry(cues)
         return self._follow(self._open, cues) if self._open else self._quiet(frame.time_s)
 
     def flush(self, gap: bool = False) -> list[SpeechEvent]:
@@ -146,10 +152,27 @@ class Segmenter:
         now = len(self._frames) - 1
         earlier = range(max(0, now - _FAINT_START_FRAMES), now)
         start = next((i for i in earlier if self._voiced(self._cues[i], cues.band_db, cues.floor_db)), now)
+        return self._begin(start, now, cues.band_db, cues.floor_db)
+
+    def _look_for_cry(self, cues: Cues) -> _Open | None:
+        recent = self._cues[-_WARY_FRAMES - 1 :]
+        if not (
+            self.wary and len(recent) > 1 and cues.speech_chance >= _WARY_CHANCE > recent[-2].speech_chance
+        ):
+            return None
+        peak_db = max(old.band_db for old in recent)
+        loud = [
+            i
+            for i, old in enumerate(recent, len(self._cues) - len(recent))
+            if old.band_db > peak_db - _WARY_RANGE_DB and old.snr_db > 2 * self._margin_db
+        ]
+        return self._begin(loud[0], loud[-1], peak_db, cues.floor_db) if loud else None
+
+    def _begin(self, start: int, last_speech: int, peak_db: float, floor_db: float) -> _Open:
         self.speech_start_s = self._frames[start].time_s
         capped = self.speech_start_s < self._capped_until_s
         dropped = self._forget(start - self._pre_roll)
-        return _Open(start - dropped, now - dropped, now - dropped, cues.band_db, cues.floor_db, capped)
+        return _Open(start - dropped, last_speech - dropped, last_speech - dropped, peak_db, floor_db, capped)
 
     def _clear(self, cues: Cues) -> bool:
         return cues.voicing > _CLEAR_VOICING and cues.snr_db > 2 * self._margin_db
@@ -219,7 +242,7 @@ class Segmenter:
         return events
 
     def _utterance(self, state: _Open, gap: bool = False) -> Utterance:
-        frames = self._frames[: state.sent]
+        frames, cues = self._frames[: state.sent], self._cues[state.start :]
         return Utterance(
             samples=_join(frames),
             first_sample_s=frames[0].time_s,
@@ -227,6 +250,9 @@ class Segmenter:
             end_s=frames[min(state.last_speech, state.sent - 1)].time_s + FRAME_SECONDS,
             gap=gap or any(frame.gap for frame in self._frames),
             capped=state.capped,
+            has_vowel=any(map(self._clear, cues)),
+            voice_chance=max(heard.speech_chance for heard in cues),
+            peak_db=max(heard.band_db for heard in cues),
         )
 
     def _forget(self, count: int) -> int:

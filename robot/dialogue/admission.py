@@ -37,7 +37,8 @@ class Admission:
         if meaning.unfinished:
             self._lead_in_s = speech.start_s, speech.end_s
 
-        if meaning.cry == "certain" or (meaning.cry and (spotted or now.kitchen.busy)):
+        cries = meaning.cry == "certain" or (meaning.cry and (spotted or now.kitchen.busy))
+        if cries or stopping.may_be_a_cry(now, speech):
             if spotted:
                 turn.accepted.append("stop")  # It has been sent.
             else:

@@ -69,9 +69,12 @@ class Conversation:
         return self.situation.kitchen.busy
 
     @property
+    def moving(self) -> bool:
+        return bool(self.situation.kitchen.moving)
+
+    @property
     def awaits_the_arm(self) -> bool:
-        kitchen = self.situation.kitchen
-        return bool(kitchen.moving) or kitchen.heat.is_unconfirmed()
+        return self.moving or self.situation.kitchen.heat.is_unconfirmed()
 
     def has_time_to_run_out(self, any_time: bool) -> bool:
         """Unless `any_time`, only a wait or a cooking time with steps behind it, and no question open."""

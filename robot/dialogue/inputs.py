@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from firmware_bridge import Cause, LinkEvent
+from robot.asr.outcry import Outcry
 from robot.kitchen.news import ArmOrder
 from robot.language.meaning import Meaning
 from robot.voice.echo import Overlap
@@ -21,6 +22,7 @@ class Speech:
     flaw: Flaw | None = None
     overlap: Overlap | None = None  # the assistant was speaking
     last_audible: float = float("inf")  # the number of its last sentence that had begun by the end
+    outcry: Outcry | None = None  # it sounded like a cry, and the arm is moving
 
     @property
     def called(self) -> bool:

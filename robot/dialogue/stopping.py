@@ -14,6 +14,22 @@ from robot.kitchen.steps import Move, acts
 from robot.language.meaning import Release
 
 REPEAT_SECONDS = 60.0
+# The recogniser's confidence. A lone word seldom gets much, so less will do for a sure order or reply.
+_HEARD_WELL, _HEARD_ENOUGH = 0.7, 0.1
+
+
+def may_be_a_cry(now: Situation, speech: Speech) -> bool:
+    """A brief or shouted utterance stops a moving arm, unless it is confidently something else."""
+    meaning = speech.meaning
+    if not speech.outcry:
+        return False
+    if meaning.signal == "no" and len(meaning.intents) == 1 and not now.asking.question:
+        return True
+    sure = bool(meaning.intents) and not meaning.unsure
+    if speech.outcry == "shouted":
+        return not sure or speech.confidence < _HEARD_WELL
+    fits = sure and not (meaning.reply and not now.asking.question)
+    return speech.confidence < (_HEARD_ENOUGH if fits else _HEARD_WELL)
 
 
 def halt(now: Situation) -> None:

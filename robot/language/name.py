@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _MAX_LEAD_IN_WORDS = 5
 # "Robot da cucina" is a food processor.
 _NOT_A_CALL = re.compile(r" (da cucina|è)\b", re.IGNORECASE)
+_LONE_NAME_CONFIDENCE = 0.02  # under which it is made of any short word
 _HAIL_WORDS, _REQUEST_WORDS = 3, 8  # "robot, ci sei?"; "robot, che tempo fa domani?"
 
 
@@ -26,7 +27,8 @@ def without_name(transcript: Transcript, name: str) -> Transcript | None:
     dropped = len(transcript.text.split()) - len(rest.split())
     others = [(_after_name(text, name), text, chance) for text, chance in transcript.alternatives]
     # The recogniser expects the name, and so leans towards it on "Roberto" or "roba".
-    if sum(chance if after is None else -chance for after, _, chance in others) > 0:
+    outvoted = sum(chance if after is None else -chance for after, _, chance in others) > 0
+    if outvoted or (not rest and transcript.confidence < _LONE_NAME_CONFIDENCE):
         return None
     return replace(
         transcript,

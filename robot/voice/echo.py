@@ -40,6 +40,10 @@ class Echo:
             return playback.ended is not None and not playback.hushed
         return self._clock(playback.started) <= time_s
 
+    def has_sounded_since(self, time_s: float) -> bool:
+        ends_s = (self._span(p)[1] for p in self._playbacks.copy() if p.started is not None)
+        return any(time_s < end_s + self._echo_seconds for end_s in ends_s)
+
     def overlap(self, text: str, start_s: float, end_s: float) -> Overlap | None:
         """None if the speaker was silent all through the utterance."""
         spans = [(p, *self._span(p)) for p in self._playbacks if p.started is not None]

@@ -150,6 +150,12 @@ def test_a_call_that_goes_on_as_an_advert_is_taken_back(stage):
     assert scene.settle() == []
 
 
+def test_a_lone_name_that_was_heard_with_no_confidence_is_no_call(stage):
+    scene = stage(attentive=False)
+    scene.say("Robot.", confidence=0.005)
+    assert scene.state == "asleep"
+
+
 def test_always_listening_it_needs_no_name(scene):
     speak(scene, EGGS, 1000)
     assert scene.settle() == [EGGS]
