@@ -17,11 +17,11 @@ lines = iter(Path(sys.argv.pop(1)).read_text("utf-8").splitlines())
 construct = Transcriber.__init__
 
 
-def dictating(self, recogniser, on_recognised, *others):
+def dictating(self, recogniser, config, on_recognised, *others):
     def recognised(result):
         on_recognised(replace(result, transcript=Transcript.typed(next(lines)), late=False))
 
-    construct(self, recogniser, recognised, *others)
+    construct(self, recogniser, config, recognised, *others)
 
 
 store.open_recogniser = lambda _: Mock(transcribe=lambda *_: Transcript.typed(""))
