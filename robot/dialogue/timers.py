@@ -172,7 +172,7 @@ def held(now: Situation) -> list[tuple[Plan, Cue]]:
 
 def conditions_like(now: Situation, said: str) -> list[str]:
     conditions = dict.fromkeys(cue.condition for _, cue in held(now))
-    return [c for c in conditions if has_words(c, said) or has_words(said, c)]
+    return [c for c in conditions if _tells(said, c)]
 
 
 def _tells(said: str, condition: str) -> bool:
@@ -191,7 +191,7 @@ def _tells(said: str, condition: str) -> bool:
 def release(now: Situation, word: Release) -> bool:
     """False if it is only talk, with nothing held."""
     conditions = list(dict.fromkeys(cue.condition for _, cue in held(now)))
-    fitting = [condition for condition in conditions if _tells(word.condition, condition)]
+    fitting = conditions_like(now, word.condition)
     options = {f"quando {condition or 'me lo dici'}": condition for condition in fitting or conditions}
     if len(options) > 1:
         prompt = f"Intendi {listing(list(options)[:4], 'o')}?"

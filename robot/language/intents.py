@@ -53,7 +53,11 @@ def reading_of(clauses: Sequence[Pointed]) -> Reading:
         elif clause.head in ("fix", "answer") and clause.values:
             roles = _FOOD if clause.values.keys() >= set(_FOOD) else (next(iter(clause.values)),)
             intents.append(_reply(replace(clause, values={role: clause.values[role] for role in roles})))
-            left_out += [LeftOut("unread", clause.name(role)) for role in clause.values if role not in roles]
+            left_out += [
+                LeftOut("unread", clause.name(role))
+                for role in clause.values
+                if role not in (*roles, *clause.implied)
+            ]
         elif clause.head not in ACTIONS:
             intents += _requests(clause)
         elif not all(_seconds(clause, role) for role in ("after", "every", "for") if role in clause.values):
