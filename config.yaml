@@ -20,9 +20,9 @@ recogniser:
   vosk_folder:               # a Vosk model of your own; empty for the one that `models fetch` gets
 
 gate:                        # how likely a reading must be to be right, from 0 to 1
-  act: 0.85                  # to act without asking
+  act: 0.8                   # to act without asking
   act_on_handling: 0.7       # the same, for what adds, discards, heats and cuts nothing; never more than `act`
-  act_on_heat_or_blade: 0.93 # the same, for what heats or cuts; never less than `act`
+  act_on_heat_or_blade: 0.9  # the same, for what heats or cuts; never less than `act`
   ask: 0.15                  # to be read back; below it, nothing is done
 
 models:

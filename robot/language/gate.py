@@ -20,7 +20,7 @@ from robot.store.sessions import open_session
 # Two orders that sound alike are both plausible, so the network cannot tell which was meant.
 _MIN_AGREEMENT = 0.75
 # Nor can it tell which of two implied things: the parser itself must be sure of what it heats or cuts.
-_MIN_HAZARD_CONFIDENCE = 0.8
+_MIN_HAZARD_CONFIDENCE = 0.7
 
 
 class Odds(NamedTuple):

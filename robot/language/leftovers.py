@@ -16,6 +16,7 @@ from robot.italian.words import is_mark, join_words
 from robot.language.symbols import Use
 
 _SMALL = (ARTICLES | PREPOSITIONS | {"e", "ed"}) - {"tra", "fra"}
+_CORRECTING = frozenset("anzi no cioè facciamo scusa scusi".split())
 _SURELY_IDLE = 0.6
 _LIKE_A_QUALIFIER = 0.2
 
@@ -27,6 +28,9 @@ def leftovers(words: Sequence[str], used: Collection[int], scores: NDArray[np.fl
 
     def is_left(i: int) -> bool:
         if i in used:
+            return bool(chances[i, Use.LEFT] > _LIKE_A_QUALIFIER)
+        taken_back = any(words[j] in _CORRECTING and j not in used for j in range(i + 1, len(words))[:6])
+        if taken_back and has_number([words[i]]):  # "duecento grammi, anzi trecento"
             return bool(chances[i, Use.LEFT] > _LIKE_A_QUALIFIER)
         return bool(chances[i, Use.IDLE] < _SURELY_IDLE) or _is_cut_from_a_number(words, used, i)
 
