@@ -77,7 +77,7 @@ def is_sauce(name: str) -> bool:
 
 def is_broth(name: str) -> bool:
     """Water, stock or milk."""
-    return _is(name, "broth")
+    return name.startswith(("acqua", "brodo", "latte"))
 
 
 def dissolves(name: str) -> bool:

@@ -35,6 +35,8 @@ RECIPE = [
     "mettere(padella, fornello)",
     "aggiungere(composto, padella)",
     "cuocere(*padella*, fuoco basso, 5 minuti)",
+    "cuocere(piselli, pentolino)",
+    "abbassare(fuoco, pentolino)",
 ]
 
 
@@ -44,7 +46,9 @@ def test_the_demo_recording_gives_its_recipe():
     events = [json.loads(line) for line in service.lines]
     assert [event["command"] for event in events if event["event"] == "sent"] == RECIPE
     heard = [event for event in events if event["event"] == "heard"]
-    assert len(heard) == 9 and all(event["time"] > event["end"] for event in heard)
+    assert len(heard) == 13 and all(event["time"] > event["end"] for event in heard)
+    said = " ".join(event["text"] for event in events if event["event"] == "said")
+    assert "mancano 7 minuti" in said and "Timer di 3 minuti per i piselli." in said
 
 
 def test_asleep_a_recording_must_call_it_by_name(tmp_path):

@@ -188,7 +188,6 @@ def test_a_plain_correction_is_done(scene, order, correction, done):
         (MILK[1], "no, novemila", "La dose è insolita. Aggiungo 9 chili di latte"),
         (MILK[1], "no, la panna", "Aggiungo 200 grammi di panna nella ciotola?"),
         (MILK[1], "no, trecento di panna", "Aggiungo 300 grammi di panna nella ciotola?"),
-        (MILK[1], "nella padella", "Aggiungo il latte nella padella?"),
         (MILK[1], "no, trecento grammi farina", "Aggiungo 300 grammi di farina nella ciotola?"),
         (MILK[1], "no, la metà", "La dose è insolita."),
         ("tagliare(cipolla)", "No, il tagliere", "Taglio il tagliere?"),

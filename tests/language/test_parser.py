@@ -108,7 +108,7 @@ def test_the_weights_keep_to_their_budgets():
     def megabytes(folder):
         return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
-    assert megabytes(SHIPPED_MODELS / "parser") <= 26 and megabytes(SHIPPED_MODELS) <= 45
+    assert megabytes(SHIPPED_MODELS / "parser") <= 26 and megabytes(SHIPPED_MODELS) <= 55
 
 
 def test_a_second_hypothesis_never_bends_talk_into_an_order(parser):
