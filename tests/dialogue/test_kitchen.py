@@ -50,7 +50,6 @@ def test_names_reach_the_arm_as_listed_with_their_numbers(listed):
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("quella piccola",), 21),
         ("ciotola", "Intendi la ciotola grande o la ciotola piccola?", ("la prima",), 20),
         ("latte di cocco", "Intendi il latte?", ("sì", "sì"), 3),
-        ("pesca", "Intendi il pesce?", ("le zucchine",), 2),
         ("farina 0", "Intendi la farina 00?", ("sì", "sì"), 7),
         ("tofu", "Non conosco il tofu. Che cosa intendi?", ("il grana",), 4),
     ],
@@ -61,6 +60,14 @@ def test_an_unknown_or_ambiguous_name_is_asked_about(listed, name, question, rep
     listed.say(*reply)
     listed.settle()
     assert [command.objects[0].number for command in listed.arm.ran] == [number]
+
+
+def test_a_name_in_place_of_the_one_that_was_offered_is_taken(listed):
+    assert listed.say("prendi", "prendere(pesca)") == "Intendi il pesce?"
+    assert listed.say("no, le zucchine").startswith("Prendo le zucchine")
+    listed.say("sì", "sì")
+    listed.settle()
+    assert [command.objects[0].number for command in listed.arm.ran] == [2]
 
 
 def test_turning_heat_off_never_waits_on_a_name(listed):
