@@ -1,9 +1,10 @@
 """Word errors and CPU time on one core, beside plain Parakeet (peer.py), clip by clip in turn.
 
-    python -m benchmarks.recognition DIR... [--labels FILE]
+    python -m benchmarks.recognition DIR... [--labels FILE | --as-typed]
 
-DIR       spoken dialogues (see recordings.py)
---labels  the labelled set that they speak: scores the commands in place of the words
+DIR         spoken dialogues (see recordings.py)
+--labels    the labelled set that they speak: scores the commands in place of the words
+--as-typed  counts the clips that `parse --audio` reads as `parse` reads their words
 """
 
 import argparse
@@ -26,6 +27,7 @@ from robot.config import load_config
 from robot.evaluation.gold import plain_label
 from robot.evaluation.labelled import read_dialogues
 from robot.evaluation.scores import Score, score_line
+from robot.language.transcript import Transcript
 
 
 def compare(engines: Mapping[str, Callable[[Sound], str]], spoken: Sequence[Spoken], title: str) -> None:
@@ -56,16 +58,37 @@ def commands(reader: Reader, labels: Path, folder: Path) -> dict[str, float]:
     return score.metrics()
 
 
+def read_as_typed(reader: Reader, spoken: Sequence[Spoken]) -> float:
+    """Each with no history, and whatever the gate then asks."""
+
+    def reading(transcript: Transcript) -> str:
+        reader.forget()
+        return str(reader.read(transcript)).removeprefix("? ")
+
+    def same(utterance: Spoken) -> bool:
+        typed = reading(Transcript.typed(utterance.text))
+        reader.forget()
+        return reading(reader.transcribe(utterance.clip)) == typed
+
+    return statistics.fmean(map(same, spoken))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--labels", type=Path)
+    parser.add_argument("--as-typed", action="store_true")
     args, config = parser.parse_args(), load_config()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    if args.labels:
+    if args.labels or args.as_typed:
         reader = Reader(config)
         for folder in args.folders:
-            print(folder, commands(reader, args.labels, folder), flush=True)
+            result = (
+                commands(reader, args.labels, folder)
+                if args.labels
+                else read_as_typed(reader, all_spoken(folder))
+            )
+            print(folder, result, flush=True)
         return
     with tempfile.TemporaryDirectory() as scratch:
         ours, peer = open_recogniser(config), plain_network(config, Path(scratch))
