@@ -10,7 +10,7 @@ segmenter:
   pre_roll_seconds: 0.3      # audio kept from before speech starts
   pause_seconds: 0.16        # silence after which recognition starts
   end_silence_seconds: 0.48  # silence that ends an utterance; raise it if you pause mid-sentence
-  head_start_seconds: 0.2    # how much sooner a sentence that sounds complete is acted on
+  head_start_seconds: 0.24   # how much sooner a sentence that sounds complete is acted on
   unfinished_seconds: 1.2    # more silence allowed after words like "metti il sale nella…"
   max_seconds: 21            # with the pre-roll; the cook is told that a longer utterance is too long
 

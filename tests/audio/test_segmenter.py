@@ -157,7 +157,7 @@ def test_a_growing_silence_gives_a_pause_a_lull_an_end_and_a_quiet(say):
     (pause_s, pause), (lull_s, lull), (end_s, end), (quiet_s, quiet) = timed
     assert list(map(type, (pause, lull, end, quiet))) == [Pause, Lull, End, Quiet]
     after_s = np.array([pause_s, lull_s, end_s, quiet_s]) - end.utterance.end_s
-    assert after_s == pytest.approx([0.16, 0.28, 0.48, 1.68], abs=0.021)
+    assert after_s == pytest.approx([0.16, 0.24, 0.48, 1.68], abs=0.021)
     assert lull.settled_s == pytest.approx(end_s)
 
 
