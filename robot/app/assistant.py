@@ -12,16 +12,17 @@ from typing import Protocol
 
 from firmware_bridge import ArmLink, Refused
 from robot.app.exchanges import Response
+from robot.app.hesitation import FirstHalf
 from robot.app.listener import Heard, understand
 from robot.config import Config
 from robot.dialogue import Conversation
 from robot.dialogue.effects import Decided, Hush, Outgoing, Report, Ring, Say
-from robot.dialogue.inputs import Input, NotTaken, Speech, Spoken
+from robot.dialogue.inputs import Continued, Input, NotTaken, Speech, Spoken
 from robot.events import Event
 from robot.kitchen.news import ArmOrder, Halt, Send, SetHeat
 from robot.language.meaning_notation import write_meaning
 from robot.language.understanding import Understander
-from robot.voice.echo import Echo
+from robot.voice.echo import Echo, Overlap
 from robot.voice.voice import Playback, Voice
 
 
@@ -49,6 +50,7 @@ class Assistant:
         self._echo = Echo(config.voice.echo_seconds, world.clock)
         self._playbacks: deque[Playback] = deque(maxlen=32)
         self._quiet_until_s = 0.0
+        self._first_half: FirstHalf | None = None
 
     @property
     def now_s(self) -> float:
@@ -67,6 +69,13 @@ class Assistant:
         clock, transcript = self._world.clock, heard.transcript
         began_s, overlap = clock(), self._echo.overlap(transcript.text, heard.start_s, heard.end_s)
         understood = understand(heard, overlap, self._name, self._understander, self.conversation)
+        if self._first_half and (whole := self._first_half.joined(heard, understood, self._understander)):
+            self.take(Continued())
+            # What it said of the first half is no echo. Words over its own are still read back.
+            heard, transcript = whole, whole.transcript
+            overlap = overlap and Overlap(transcript.text, outside=True, after=False)
+            understood = understand(heard, overlap, self._name, self._understander, self.conversation)
+        history = self.conversation.history
         start_s, end_s = heard.start_s + self.skipped_s, heard.end_s + self.skipped_s
         speech = Speech(
             understood.meaning,
@@ -86,6 +95,9 @@ class Assistant:
         effects = self.conversation.handle(speech, self.now_s)
         self._drive_the_arm(effects)
         [(at, decided)] = [(at, effect) for at, effect in enumerate(effects) if isinstance(effect, Decided)]
+
+        taken = understood.meaning.orders and not (decided.ignored or heard.typed or understood.meaning.cry)
+        self._first_half = FirstHalf(heard, understood, history) if taken else None
 
         words: dict[str, object] = {"text": transcript.text, "reading": understood.notation}
         words["meaning"] = write_meaning(understood.meaning)

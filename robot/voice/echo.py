@@ -12,6 +12,7 @@ _REMEMBERED = 32
 _SHORTEST_WORD_SECONDS = 0.15
 _OWN_SHARE = 0.6  # of a word's letters, or of a sentence's, that must match
 _MIN_RUN = 3  # letters in a row; shorter matches are chance
+_MIN_PART_LETTERS = 20
 _MAX_CHARACTERS = 1000
 
 
@@ -80,7 +81,9 @@ def _own_stretch(words: list[str], own: str) -> tuple[int, int, bool]:
         if len(matched & set(range(position, position + len(letters)))) > _OWN_SHARE * len(letters):
             mine.append(index)
         position += len(letters)
-    if not mine or len(matched) < _OWN_SHARE * len(own_sound):
+    # A pause between two of its sentences cuts the echo in two.
+    is_a_part = position >= _MIN_PART_LETTERS and len(mine) == len(words) and len(matched) >= 0.95 * position
+    if not mine or (len(matched) < _OWN_SHARE * len(own_sound) and not is_a_part):
         return 0, 0, False
     first = mine[0]
     if first and likeness(words[first - 1], own.split()[0]) >= _OWN_SHARE:  # its first word, misheard

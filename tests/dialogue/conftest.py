@@ -47,7 +47,7 @@ class Scene:
     def hush(self, playback):
         pass
 
-    def understand(self, transcript, history, asked):
+    def understand(self, transcript, history, asked=None):
         self.histories.append(history)
         self.texts.append(transcript.text)
         reading, verdict = self._script

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -76,6 +77,7 @@ def test_it_does_not_answer_itself_and_hears_stop_while_it_speaks(live):
 
     say("Prendi due uova.")
     until("ignored", "reason", "asleep".__eq__)
+    time.sleep(1)  # or the next sentence would be the rest of that one
     say("Robot, aggiungi cinquanta litri di latte nella pentola.")
     until("ignored", "reason", {"own voice", "overlapped"}.__contains__)
     assert values(events, "state", "state") == ["asking"]
