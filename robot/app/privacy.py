@@ -30,7 +30,7 @@ def log_fields(exchange: Exchange) -> dict[str, str] | None:
         said = ["question" if text.endswith("?") else "statement" for text in said]
     return {
         "heard": "" if exchange.private else exchange.text or "",
-        "decided": str(exchange.understanding) if own_reading else _kind(exchange),
+        "decided": str(exchange.understanding).replace("\t", " ") if own_reading else _kind(exchange),
         "ignored": ", ".join(reasons),
         "said": " ".join(said),
     }
@@ -67,7 +67,7 @@ def _has_own_reading(exchange: Exchange) -> bool:
 def _kind(exchange: Exchange) -> str:
     heard = exchange.understanding
     if not (heard and heard.accepted.commands):
-        return str(heard or "-")  # a control, such as `stop`, or nothing
+        return heard.notation if heard else "-"  # a control, such as `stop`, or nothing
     return "? order" if heard.verdict == "ask" else "order"
 
 

@@ -41,7 +41,12 @@ class Recorder:
         soundfile.write(sound, exchange.recognised.utterance.samples, RATE, format="FLAC")
         # A board with no clock and no network repeats its dates.
         name = f"{datetime.now().astimezone():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}.flac"
-        cells = name, str(heard).removeprefix("? "), "unchecked", f"heard: {' '.join(exchange.text.split())}"
+        cells = (
+            name,
+            heard.notation.removeprefix("? "),
+            "unchecked",
+            f"heard: {' '.join(exchange.text.split())}",
+        )
         opening = "---\n" if exchange.decided_s - self._last_s > _NEW_RECIPE_SECONDS else ""
         try:
             self._store(self._folder / name, sound.getvalue(), (opening + "\t".join(cells) + "\n").encode())

@@ -2,9 +2,12 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from robot.app.privacy import _kind
+from robot.language.transcript import Transcript
 from tests.rigs.service import ORDER, Service, write_config, write_speech
 
 CHAT = "Ieri la zia Ottavia era in ospedale."
@@ -100,3 +103,9 @@ def test_json_has_every_word_and_marks_what_must_not_last(asked_for):
 
 def test_keep_ignored_records_it_all(asked_for):
     assert len(asked_for[1]) == len(EVENING)
+
+
+def test_talk_that_was_read_as_a_request_is_logged_without_its_words(interpreter):
+    understood = interpreter.understand(Transcript.typed("no, la farina di castagne"), ())
+    assert "castagne" in str(understood) and understood.notation == "-"
+    assert _kind(SimpleNamespace(understanding=understood)) == "-"
