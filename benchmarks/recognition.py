@@ -54,7 +54,7 @@ def commands(reader: Reader, labels: Path, folder: Path) -> dict[str, float]:
         reader.forget()
         for row, spoken in zip(rows, dialogue, strict=True):
             reading = reader.read(reader.transcribe(spoken.clip))
-            score += score_line(plain_label(row, labels), str(reading), False)
+            score += score_line(plain_label(row, labels), reading.notation, False)
     return score.metrics()
 
 
