@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import events as ev
 from ..actions import Action
-from ..codes import MAX_HEATERS
+from ..codes import MAX_HEATERS, Result
 from ..command import Command, Quantity, Thing
 from ..errors import Refused
 from ..script.schedule import UNDONE_BY
@@ -47,6 +47,7 @@ class _Soak:
         self._entries: dict[int, _Entry] = {}  # by serial number, which travels as the amount
         self._open: set[int] = set()
         self._sessions_of_settings: dict[int, int] = {}  # by serial number
+        self._stopped_lightings: Counter[int] = Counter()  # by session
         self._counts: Counter[str] = Counter()
         self._history = {to_arm: deque[bytes](maxlen=50) for to_arm in (False, True)}
         self._bench = Bench(library, self._note, seed)
@@ -125,6 +126,8 @@ class _Soak:
     def _note(self, event: ev.LinkEvent) -> None:
         if isinstance(event, ev.LinkUp):
             self._counts["sessions"] += 1
+        elif isinstance(event, ev.HeatFailed) and event.reason is Result.STOPPED:
+            self._stopped_lightings[self._counts["sessions"]] += 1
         elif isinstance(event, ev.Sent):
             self._counts["sent"] += 1
             self._entries[event.ticket.command.tag].sent = True
@@ -154,18 +157,22 @@ class _Soak:
         return faults
 
     def _audit_heat(self) -> dict[str, int]:
-        """Only the end of its session may cost a setting, and then it costs all the later ones too."""
+        """A stop may cost a lighting, which is reported. The end of a session costs all that are waiting."""
         sessions = self._sessions_of_settings
         applied = [
             serial for heater, level, serial in self._bench.heated if heater == _AUDITED_HEATER and level
         ]
         self._counts["heat settings"] = len(applied)
         pairs = list(pairwise([0, *applied]))
+        skipped = Counter(
+            sessions[serial]
+            for before, after in pairs
+            for serial in range(before + 1, after)
+            if sessions[serial] == sessions[after]
+        )
         return {
             "heat set twice or out of order": sum(after <= before for before, after in pairs),
-            "heat setting lost": sum(
-                after - before > 1 and sessions[after - 1] == sessions[after] for before, after in pairs
-            ),
+            "heat setting lost": (skipped - self._stopped_lightings).total(),
         }
 
     def _out_of_order(self) -> int:

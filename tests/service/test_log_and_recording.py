@@ -46,7 +46,7 @@ def test_the_recordings_can_be_corrected_scored_and_learnt_from(cooked):
 
 def test_recording_stops_at_its_limit_and_deletes_nothing(tmp_path):
     (tmp_path / "kept").mkdir()
-    (tmp_path / "kept/old.flac").write_bytes(bytes(499_000))
+    (tmp_path / "kept/old.flac").write_bytes(bytes(299_000))
     result = run(tmp_path, [TALK, ORDER, ORDER], max_megabytes=1, keep_ignored=True)
     assert result.stderr.count("\n") == 1 and "recording.max_megabytes" in result.stderr
     assert len(list((tmp_path / "kept").glob("*.flac"))) == 2

@@ -1,6 +1,7 @@
 """Faults that one process outlives, as under systemd. It starts with no model, microphone, speaker or arm."""
 
 import resource
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -64,6 +65,7 @@ def say_order(kitchen):
     kitchen.microphone.play(kitchen.order)
     kitchen.service.until_logged(" utterance ", lines + 1)
     kitchen.service.until(lambda: kitchen.arm.moving, "a motion")
+    time.sleep(0.5)  # A microphone that is lost any sooner may have cut the sentence short.
 
 
 @pytest.fixture
@@ -133,7 +135,7 @@ def test_a_second_instance_is_refused_and_disturbs_nothing(kitchen):
 
 def test_a_full_disk_pauses_only_the_recording(kitchen):
     service, kept = kitchen.service, kitchen.folder / "kept"
-    wait(lambda: len(rows(kept)) == service.count(" utterance "), "the last recording")
+    wait(lambda: len(rows(kept)) == service.count(" utterance heard="), "the last recording")
     before = rows(kept)
     limits = resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (5000, limits[1]))
