@@ -1,6 +1,6 @@
 """A folder of spoken dialogues: NN.wav, a clip NN/MM.wav for each utterance, and an index.tsv.
 
-The index has the columns clip, start and end (seconds into NN.wav), utterance and, if known, noise.
+The index has the columns clip, start and end (seconds into NN.wav), and utterance. Others are ignored.
 """
 
 import csv
@@ -15,7 +15,6 @@ class Spoken:
     start_s: float
     end_s: float
     text: str
-    noise: str = ""
 
 
 def read_index(folder: Path) -> dict[Path, list[Spoken]]:
@@ -24,7 +23,7 @@ def read_index(folder: Path) -> dict[Path, list[Spoken]]:
     lines = (folder / "index.tsv").read_text("utf-8").splitlines()
     for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
         span_s = float(row["start"]), float(row["end"])
-        spoken = Spoken(folder / row["clip"], *span_s, row["utterance"], row.get("noise", ""))
+        spoken = Spoken(folder / row["clip"], *span_s, row["utterance"])
         dialogues[spoken.clip.parent.with_suffix(".wav")].append(spoken)
     return dialogues
 

@@ -52,7 +52,8 @@ def weigh(parser: Parser, transcript: Transcript, history: History, asked: Asked
         [c for c in candidates if c.reading.commands] if candidates[0].reading.commands else candidates[:1]
     )
     best = max(eligible, key=lambda c: c.chance * math.sqrt(c.reading.said_confidence))
-    agreement = sum(c.chance for c in candidates if _gist(c.reading) == _gist(best.reading))
+    gist = _gist(best.reading)
+    agreement = sum(c.chance for c in candidates if c is best or _gist(c.reading) == gist)
     return Evidence(
         best.sentence, best.reading, history, transcript, agreement / sum(c.chance for c in candidates)
     )

@@ -16,7 +16,7 @@ from robot.audio.files import read_clips
 from robot.config import Config
 from robot.errors import UserError
 from robot.italian.words import split_words
-from robot.language.kitchen_model import KitchenModel
+from robot.language.kitchen_model import shipped_kitchen_model
 from robot.language.parser import Parser
 from robot.language.transcript import Transcript
 from robot.training import data as corpus
@@ -86,7 +86,7 @@ class Job:
     def _recorded(self) -> Recorded:
         return Recorded(*(read_clips(folder) if folder else () for folder in (self.noise, self.rooms)))
 
-    @property
+    @cached_property
     def _texts(self) -> list[str]:
         return [line.written for dialogue in self.split.training for line in dialogue] + texts.general_text()
 
@@ -147,10 +147,9 @@ class Job:
         return self.out / "parakeet"
 
     def stop(self) -> Path:
-        speak_words(self.speakers, self._synthetic())
-        train_spotter(
-            self._synthetic(), self.steps or _STEPS["stop"], self.seed, self.out / "stop/spotter.onnx"
-        )
+        synthetic = self._synthetic()
+        speak_words(self.speakers, synthetic)
+        train_spotter(synthetic, self.steps or _STEPS["stop"], self.seed, self.out / "stop/spotter.onnx")
         return self.out / "stop"
 
     def gate(self) -> Path:
@@ -167,7 +166,7 @@ class Job:
         heard += errors.hear_cases(
             spoken, open_recogniser(self.config), self.out / "speech", self._recorded, self.seed
         )
-        parser, kitchen = Parser(self.config.models.parser), KitchenModel()
+        parser, kitchen = Parser(self.config.models.parser), shipped_kitchen_model()
         items = [errors.item(case, transcript, parser, kitchen) for case, transcript in heard]
         table = list(filter(None, items))
         vectors = vectors_for(table, sorted({word for text in self._texts for word in split_words(text)}))
